@@ -1,0 +1,60 @@
+R"=====(
+// Copies the lower triangle of A to L, with zeros above it, and measures A on
+// the way: its largest entry and, if `compare`, its largest |A(i,j) - A(j,i)|.
+// L may have no rows, which leaves only the measuring.
+//
+// A group takes a TILE x TILE tile. Its items stand 8 deep, so that both the
+// tile and its mirror image are read in whole memory sectors.
+
+#define TILE 32
+#define LANES (GROUP < 8 ? GROUP : 8)
+#define BATCH 4
+
+// The leading 32 bits of |x|. They order as |x| does, with NaN on top.
+HELPER uint magnitude(real x) {
+#if REAL_BYTES == 8
+  return (uint)(as_ulong(x) >> 32) & 0x7fffffff;
+#else
+  return as_uint(x) & 0x7fffffff;
+#endif
+}
+
+KERNEL copy_symmetric(__global real* l_buffer, layout l_layout,
+                      __global real* a_buffer, layout a_layout, int compare,
+                      __global status* word) {
+  __local uint group_largest, group_asymmetry;
+  const matrix L = view(l_buffer, l_layout), A = view(a_buffer, a_layout);
+  const uint tiles = ceil_div(A.rows, TILE), id = get_group_id(0);
+  const int top = id % tiles * TILE, left = id / tiles * TILE;
+  if (ITEM == 0) group_largest = group_asymmetry = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  uint largest = 0, asymmetry = 0;
+  for (int j = left + ITEM / LANES; j < left + TILE; j += GROUP / LANES) {
+    for (int first = top + ITEM % LANES; first < top + TILE;
+         first += BATCH * LANES) {
+      real entry[BATCH], mirror[BATCH];
+#pragma unroll
+      for (int p = 0; p < BATCH; ++p) {
+        const int i = first + p * LANES;
+        entry[p] = i >= j ? get(A, i, j) : 0;
+        mirror[p] = i >= j && compare ? get(A, j, i) : 0;
+      }
+#pragma unroll
+      for (int p = 0; p < BATCH; ++p) {
+        put(L, first + p * LANES, j, entry[p]);
+        largest = max(largest, max(magnitude(entry[p]), magnitude(mirror[p])));
+        if (compare)
+          asymmetry = max(asymmetry, magnitude(entry[p] - mirror[p]));
+      }
+    }
+  }
+  if (largest > 0) atomic_max(&group_largest, largest);
+  if (asymmetry > 0) atomic_max(&group_asymmetry, asymmetry);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (ITEM == 0) {
+    if (group_largest > 0) atomic_max(&word->largest, group_largest);
+    if (group_asymmetry > 0) atomic_max(&word->asymmetry, group_asymmetry);
+  }
+}
+)====="

@@ -1,0 +1,104 @@
+R"=====(
+// LU with partial pivoting of a tall panel of up to 32 columns, in one launch.
+// swaps[c] becomes the row to exchange with row c; the rows are left in place,
+// for swap_rows to move.
+//
+// Each item keeps one row in registers, shifted so that the current column comes
+// first. For each column, every warp offers its best row to the group, and every
+// group posts its best to all the others. So all groups must be resident at
+// once: the host launches no more of them than there are multiprocessors.
+
+#define WARPS (GROUP / 32)
+#define PLACE 32  // an offer is a row, then its place in the panel
+#define OFFER 34
+
+// Orders candidates by size; 0 stands for no candidate.
+HELPER ulong merit(double entry, double place) {
+  return place < 0 ? 0 : as_ulong(fabs(entry)) + 1;
+}
+
+HELPER int best_lane(ulong key) {
+  const uint high = key >> 32;
+  const bool in_front = high == warp_max(high);
+  const uint low = in_front ? (uint)key : 0;
+  const uint best_low = warp_max(low);
+  return first_lane(in_front && low == best_low);
+}
+
+// Warp 0 posts the group's offer, and copies the best of all groups' to `best`.
+// Two sets of letters take turns, as a group can be one column ahead at most.
+HELPER void choose_among_groups(__local double* best,
+                                const __local double* offer,
+                                __global letter* mail, uint tag) {
+  const int groups = get_num_groups(0);
+  __global letter* boxes = mail + tag % 2 * groups * OFFER;
+  __global letter* own = boxes + get_group_id(0) * OFFER;
+  post(own + LANE, offer[LANE], tag);
+  if (LANE < 2) {
+    post(own + PLACE + LANE,
+         LANE ? as_double(merit(offer[0], offer[PLACE])) : offer[PLACE], tag);
+  }
+  ulong key = 0;
+  int group = 0;
+  for (int g = LANE; g < groups; g += 32) {
+    const ulong rival = as_ulong(receive(boxes + g * OFFER + PLACE + 1, tag));
+    group = rival > key ? g : group;
+    key = max(key, rival);
+  }
+  const __global letter* winner =
+      boxes + int_from_lane(group, best_lane(key)) * OFFER;
+  const letter early = peek(winner + PLACE);  // overlaps the two reads
+  best[LANE] = receive(winner + LANE, tag);
+  best[PLACE] = open_letter(early, winner + PLACE, tag);
+}
+
+KERNEL tensor_getrf_panel(__global double* a_buffer, layout a_layout,
+                          __global double* swaps_buffer, layout swaps_layout,
+                          int pivots_before, __global status* word,
+                          __global letter* mail) {
+  __local double offers[2][WARPS + 1][OFFER] __attribute__((aligned(16)));
+  const matrix A = dense(view(a_buffer, a_layout), false);
+  const int i = get_global_id(0);
+  int place = i < A.rows ? i : -1;  // after the swaps so far; -1 once used
+  double x[32];
+#pragma unroll
+  for (int j = 0; j < 32; ++j) x[j] = get(A, i, j);
+
+#pragma unroll 1
+  for (int c = 0; c < A.cols; ++c) {
+    __local double(*offer)[OFFER] = offers[c % 2];
+    if (LANE == best_lane(merit(x[0], place))) {
+#pragma unroll
+      for (int j = 0; j < 32; ++j) offer[WARP][j] = x[j];
+      offer[WARP][PLACE] = place;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const __local double* rival = offer[LANE % WARPS];
+    const __local double* best = offer[best_lane(merit(rival[0], rival[PLACE]))];
+    if (get_num_groups(0) > 1) {
+      if (WARP == 0)
+        choose_among_groups(offer[WARPS], best, mail, pivots_before + c + 1);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      best = offer[WARPS];
+    }
+
+    const double pivot = best[0];
+    const int winner = (int)best[PLACE];
+    // The warp that owns the pivot row writes it out, a lane for each column.
+    const int owner = first_lane(place == winner);
+    if (owner < 32) put(A, i - LANE + owner, c + LANE, best[LANE]);
+    if (place == winner) {
+      *at(view(swaps_buffer, swaps_layout), c, 0) = winner;
+      if (!usable_pivot(fabs(pivot)))
+        report_pivot(word, pivots_before + c, pivot);
+    }
+    place = place == winner ? -1 : place == c ? winner : place;
+
+    // A zero pivot has only zeros below it, and they stay.
+    const double l = x[0] / (pivot == 0 ? 1 : pivot);
+    if (place >= 0) *at(A, i, c) = l;
+#pragma unroll
+    for (int j = 1; j < 32; ++j) x[j - 1] = fma(-l, best[j], x[j]);
+  }
+}
+)====="

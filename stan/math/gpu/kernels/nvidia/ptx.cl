@@ -1,0 +1,134 @@
+R"=====(
+// The PTX instructions that the tensor path uses, one helper each.
+// CAPABILITY is 90 or 80.
+
+#define WARP (ITEM / 32)
+#define LANE (ITEM % 32)
+
+// Copies to local memory in the background. commit_copies() closes a batch, and
+// AWAIT_COPIES(n) waits until at most the n latest batches are under way.
+HELPER void copy_pair(__local double* to, const __global double* from) {
+  __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
+                       (uint)(size_t)to), "l"(from) : "memory");
+}
+
+HELPER void copy_or_zero(__local double* to, const __global double* from,
+                         bool copy) {
+  __asm__ volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;" ::"r"(
+                       (uint)(size_t)to), "l"(from), "r"(copy ? 8 : 0)
+                   : "memory");
+}
+
+HELPER void commit_copies(void) {
+  __asm__ volatile("cp.async.commit_group;" ::: "memory");
+}
+
+#define AWAIT_COPIES(n) \
+  __asm__ volatile("cp.async.wait_group %0;" ::"n"(n) : "memory")
+
+// A warp's 16 x 8 sums += (16 x 8 of A) (8 x 8 of B). Lane 4g + t holds two rows
+// of A in two columns (a), those two rows of column g of B (b), and the same
+// two rows of the sums in columns 2t and 2t + 1 (c, row by row).
+HELPER void mma(double* c, double4 a, double2 b) {
+#if CAPABILITY >= 90 && MMA_K == 8
+  __asm__ volatile(
+      "mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 "
+      "{%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+      : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
+      : "d"(a.x), "d"(a.y), "d"(a.z), "d"(a.w), "d"(b.x), "d"(b.y));
+#elif CAPABILITY >= 90
+#pragma unroll
+  for (int k = 0; k < 2; ++k) {
+    __asm__ volatile(
+        "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 "
+        "{%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
+        : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
+        : "d"(k ? a.z : a.x), "d"(k ? a.w : a.y), "d"(k ? b.y : b.x));
+  }
+#else
+  const double entry[4] = {a.x, a.y, a.z, a.w};
+#pragma unroll
+  for (int e = 0; e < 4; ++e) {
+    __asm__ volatile(
+        "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 "
+        "{%0,%1}, {%2}, {%3}, {%0,%1};"
+        : "+d"(c[e % 2 * 2]), "+d"(c[e % 2 * 2 + 1])
+        : "d"(entry[e]), "d"(e < 2 ? b.x : b.y));
+  }
+#endif
+}
+
+HELPER void sync_warp(void) {
+  __asm__ volatile("bar.warp.sync -1;" ::: "memory");
+}
+
+HELPER int int_from_lane(int value, int lane) {
+  __asm__ volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;"
+                   : "+r"(value) : "r"(lane));
+  return value;
+}
+
+HELPER double from_lane(double value, int lane) {
+  const int2 bits = as_int2(value);
+  return as_double(
+      (int2)(int_from_lane(bits.x, lane), int_from_lane(bits.y, lane)));
+}
+
+HELPER uint warp_max(uint value) {
+  __asm__ volatile("redux.sync.max.u32 %0, %0, -1;" : "+r"(value));
+  return value;
+}
+
+// The first lane for which `test` holds, or 32.
+HELPER int first_lane(bool test) { return 32 - warp_max(test ? 32 - LANE : 0); }
+
+HELPER double reciprocal_root(double value) {
+  __asm__("rsqrt.approx.f64 %0, %0;" : "+d"(value));
+  return value;
+}
+
+// A counter that orders one group's writes before another group's reads.
+HELPER int acquire(const __global int* counter) {
+  int value;
+  __asm__ volatile("ld.acquire.gpu.global.s32 %0, [%1];"
+                   : "=r"(value) : "l"(counter) : "memory");
+  return value;
+}
+
+HELPER void release(__global int* counter, int value) {
+  __asm__ volatile("st.release.gpu.global.s32 [%0], %1;" ::"l"(counter),
+                   "r"(value) : "memory");
+}
+
+HELPER void fence_device(void) {
+  __asm__ volatile("fence.acq_rel.gpu;" ::: "memory");
+}
+
+// A letter passes one double between groups without a fence: each of its two
+// words carries half of the bits beside a tag, for which the reader waits.
+typedef ulong2 letter;
+
+HELPER void post(__global letter* box, double value, uint tag) {
+  const uint2 bits = as_uint2(value);
+  __asm__ volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(box),
+                   "l"(upsample(tag, bits.x)), "l"(upsample(tag, bits.y))
+                   : "memory");
+}
+
+HELPER letter peek(const __global letter* box) {
+  ulong low, high;
+  __asm__ volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+                   : "=l"(low), "=l"(high) : "l"(box) : "memory");
+  return (letter)(low, high);
+}
+
+// The value in `seen`, or if that is not the letter wanted, the one to come.
+HELPER double open_letter(letter seen, const __global letter* box, uint tag) {
+  while (seen.x >> 32 != tag || seen.y >> 32 != tag) seen = peek(box);
+  return as_double((uint2)((uint)seen.x, (uint)seen.y));
+}
+
+HELPER double receive(const __global letter* box, uint tag) {
+  return open_letter(peek(box), box, tag);
+}
+)====="

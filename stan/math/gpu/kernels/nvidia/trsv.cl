@@ -1,0 +1,62 @@
+R"=====(
+// Solves T x = b in place for one vector, in one launch.
+//
+// A group takes 32 rows, a lane each, by ticket. Its warps take the 32 x 32
+// blocks to the left of the diagonal in turn: each loads its block, then waits
+// for the part of x to multiply it by. Warp 0 then substitutes, and posts its
+// part of x. `mail` starts as zeros: the ticket, then a letter for each row.
+
+#define WARPS (GROUP / 32)
+
+KERNEL tensor_trsv(__global double* x_buffer, layout x_layout,
+                   __global double* t_buffer, layout t_layout, int backward,
+                   int unit, __global letter* mail) {
+  __local double sums[WARPS][32], known[WARPS][32], scaled[32][32];
+  __local int ticket;
+  matrix X = view(x_buffer, x_layout), T = view(t_buffer, t_layout);
+  if (backward) {
+    X = reverse_rows(X);
+    T = reverse_rows(reverse_columns(T));
+  }
+  if (ITEM == 0) ticket = atomic_inc((__global int*)mail);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const int top = 32 * ticket, i = min(top + LANE, T.rows - 1);
+  __global letter* solved = mail + 1;
+
+  // Dividing the diagonal block's rows by their pivots now leaves one
+  // multiply-add a column on the critical path.
+  const double pivot = triangle_entry(T, i, i, unit), r = 1 / pivot;
+  for (int c = WARP; c < 32; c += WARPS)
+    scaled[c][LANE] = top + c < i ? *at(T, i, top + c) / pivot : 0;
+
+  double sum[4] = {WARP == 0 ? -*at(X, i, 0) : 0, 0, 0, 0}, row[32];
+  for (int left = 32 * WARP; left < top; left += GROUP) {
+#pragma unroll
+    for (int c = 0; c < 32; ++c) row[c] = *at(T, i, left + c);
+    known[WARP][LANE] = receive(solved + left + LANE, 1);
+    sync_warp();
+#pragma unroll
+    for (int c = 0; c < 32; ++c)
+      sum[c % 4] = fma(row[c], known[WARP][c], sum[c % 4]);
+    sync_warp();
+  }
+  sums[WARP][LANE] = (sum[0] + sum[1]) + (sum[2] + sum[3]);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (WARP > 0) return;
+
+  double rest = 0;
+#pragma unroll
+  for (int w = 0; w < WARPS; ++w) rest -= sums[w][LANE];
+  double x = rest * r;
+  x = fma(fma(-x, pivot, rest), r, x);
+#pragma unroll
+  for (int c = 0; c < 31; ++c) {
+    const double earlier = from_lane(x, c);
+    if (LANE > c) x = fma(-scaled[c][LANE], earlier, x);
+  }
+  if (top + LANE < T.rows) {
+    post(solved + i, x, 1);
+    *at(X, i, 0) = x;
+  }
+}
+)====="
