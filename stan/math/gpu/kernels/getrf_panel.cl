@@ -1,6 +1,6 @@
 R"=====(
 // LU with partial pivoting of a tall panel, in place, by one group.
-// swaps[c] becomes the row of the panel that was exchanged with its row c.
+// Row c is exchanged with row c + swaps[c].
 
 KERNEL getrf_panel(__global real* a_buffer, layout a_layout,
                    __global real* swaps_buffer, layout swaps_layout,
@@ -44,7 +44,7 @@ KERNEL getrf_panel(__global real* a_buffer, layout a_layout,
 
     const real pivot = pivot_row[c];
     if (ITEM == 0) {
-      *at(swaps, c, 0) = winner;
+      *at(swaps, c, 0) = winner - c;
       if (!usable_pivot(fabs(pivot)))
         report_pivot(word, pivots_before + c, pivot);
     }

@@ -37,13 +37,13 @@ KERNEL reduce(__global real* c_buffer, layout c_layout, __global real* a_buffer,
       for (int p = 0; p < BATCH; ++p) {
         const int i = first + p * lanes;
         const real a = *at(A, i, j), b = get(B, i, j);
-        batch += FORMULA;
+        batch += (FORMULA);
       }
       sum += batch;
     }
     for (int i = first; i < bottom; i += lanes) {
       const real a = *at(A, i, j), b = get(B, i, j);
-      sum += FORMULA;
+      sum += (FORMULA);
     }
     sums[ITEM] = sum;
     for (int reach = lanes / 2; reach > 0; reach /= 2) {

@@ -1,5 +1,5 @@
 R"=====(
-// Exchanges rows c and swaps[c] of A, for c = 0, 1, ... up to WIDTH, in all
+// Exchanges rows c and c + swaps[c] of A, for c = 0, 1, ... below WIDTH, in all
 // columns but those from skip_first up to skip_end.
 //
 // The exchanges move at most 2 WIDTH rows. A group works out where each of them
@@ -16,9 +16,9 @@ KERNEL swap_rows(__global real* a_buffer, layout a_layout,
   __local real held[MOVES * COLUMNS];
   const matrix A = view(a_buffer, a_layout);
   const matrix swaps = view(swaps_buffer, swaps_layout);
-  const int count = swaps.rows, left = get_group_id(0) * COLUMNS;
+  const int left = get_group_id(0) * COLUMNS;
   for (int c = ITEM; c < WIDTH; c += GROUP)
-    partner[c] = c < count ? (int)*at(swaps, c, 0) : c;
+    partner[c] = c + (int)get(swaps, c, 0);
   barrier(CLK_LOCAL_MEM_FENCE);
 
   for (int move = ITEM; move < MOVES; move += GROUP) {

@@ -1,6 +1,6 @@
 R"=====(
 // LU with partial pivoting of a tall panel of up to 32 columns, in one launch.
-// swaps[c] becomes the row to exchange with row c; the rows are left in place,
+// Row c is to be exchanged with row c + swaps[c]; the rows are left in place,
 // for swap_rows to move.
 //
 // Each item keeps one row in registers, shifted so that the current column comes
@@ -88,7 +88,7 @@ KERNEL tensor_getrf_panel(__global double* a_buffer, layout a_layout,
     const int owner = first_lane(place == winner);
     if (owner < 32) put(A, i - LANE + owner, c + LANE, best[LANE]);
     if (place == winner) {
-      *at(view(swaps_buffer, swaps_layout), c, 0) = winner;
+      *at(view(swaps_buffer, swaps_layout), c, 0) = winner - c;
       if (!usable_pivot(fabs(pivot)))
         report_pivot(word, pivots_before + c, pivot);
     }

@@ -1,0 +1,88 @@
+// Triangular solves with many right-hand sides, by substitution.
+#ifndef STAN_MATH_GPU_BLAS_TRSM_HPP_
+#define STAN_MATH_GPU_BLAS_TRSM_HPP_
+
+#include "stan/math/gpu/runtime/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include <algorithm>
+
+#include "stan/math/gpu/blas/gemm.hpp"
+#include "stan/math/gpu/blas/trsv.hpp"
+
+namespace stan::math::gpu::detail {
+
+inline constexpr const char* trsm_block_source =
+#include "stan/math/gpu/kernels/trsm_block.cl"
+    ;  // NOLINT(whitespace/semicolon)
+inline constexpr const char* tensor_trsm_source =
+#include "stan/math/gpu/kernels/nvidia/trsm.cl"
+    ;  // NOLINT(whitespace/semicolon)
+
+/** Solves in one launch, if the sizes allow it. The rows of X are the systems.
+ */
+template <typename T>
+bool trsm_at_once(const triangle<T>& A, const view<T>& X) {
+  device* on = X.owner();
+  const gemm_shape& tile = on->tensor_shapes.dataflow;
+  if (on_tensor_path(X) && X.rows <= most_tile_rows * tile.tile_m) {
+    if (A.order() > on->tensor_shapes.trsm_order) return false;
+    if (kernel* k =
+            tensor_tile_kernel(on, "tensor_trsm", dataflow_source,
+                               tensor_trsm_source, tile, X, A.entries)) {
+      launch(on, k,
+             ceil_div(X.rows, tile.tile_m) * ceil_div(X.cols, tile.tile_m), X,
+             A.entries, A.is_upper(), A.is_unit(), on->progress());
+      return true;
+    }
+  }
+  if (A.order() > on->shapes.block) return false;
+  constexpr int rows = 64;
+  kernel* k = portable_kernel(
+      on, recipe::of<T>("trsm_block", {triangle_source, trsm_block_source},
+                        (std::min)(rows, on->shapes.group))
+              .define("BLOCK", on->shapes.block)
+              .define("ROWS", rows));
+  launch(on, k, ceil_div(X.rows, rows), X, A.entries, A.is_upper(),
+         A.is_unit());
+  return true;
+}
+
+/** The multiple at which recursions split an order, to keep tiles whole. */
+inline index split_unit(index n, const tuning& shapes) {
+  return n > 256 ? 128 : shapes.block;
+}
+
+/**
+ * B = A^-1 B, for a dense B. If A is lower, B may be too; then so is the
+ * result, and the zeros cost nothing.
+ */
+template <typename T>
+void trsm(const triangle<T>& A, const view<T>& all) {
+  const view<T> B =
+      all.left(std::clamp(all.rows + all.high, index{0}, all.cols));
+  if (B.empty()) return;
+  if (B.cols == 1 && B.is_full()) return trsv(A, B);
+  if (trsm_at_once(A, B.transpose())) return;
+  const auto [i1, n1, i2, n2] =
+      solve_steps(A.order(), split_unit(A.order(), B.owner()->shapes), A.side);
+  const index width =
+      std::clamp(i1 + n1 + B.high, index{0}, B.cols);  // B1's nonzero columns
+  const view<T> B1 = B.block(i1, 0, n1, width);
+  const view<T> B2 = B.block(i2, 0, n2, B.cols);
+  trsm(A.part(i1, n1), B1);
+  gemm<T>(-1, A.entries.block(i2, i1, n2, n1), B1, 1,
+          B2.left(width));  // B2 -= A21 B1
+  trsm(A.part(i2, n2), B2);
+}
+
+/** B = B A^-1. */
+template <typename T>
+void trsm(const view<T>& B, const triangle<T>& A) {
+  trsm(A.transpose(), B.transpose());
+}
+
+}  // namespace stan::math::gpu::detail
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_BLAS_TRSM_HPP_

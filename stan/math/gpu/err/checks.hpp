@@ -1,0 +1,80 @@
+// Checks for the arguments of users' own functions. Each names `function` and
+// the argument in its message.
+#ifndef STAN_MATH_GPU_ERR_CHECKS_HPP_
+#define STAN_MATH_GPU_ERR_CHECKS_HPP_
+
+#include "stan/math/gpu/runtime/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include <stdexcept>
+
+#include "stan/math/gpu/err/verdict.hpp"
+#include "stan/math/gpu/matrix/access.hpp"
+
+namespace stan::math::gpu {
+
+/** @throw std::invalid_argument if A is not square */
+template <typename T>
+void check_square(const char* function, const char* name,
+                  const view_gpu<T>& A) {
+  const detail::operation op(function);
+  detail::require_square(name, A);
+}
+
+/** @throw std::invalid_argument if A and B differ in shape */
+template <typename T, typename U>
+void check_matching_dims(const char* function, const char* name1,
+                         const view_gpu<T>& A, const char* name2,
+                         const view_gpu<U>& B) {
+  const detail::operation op(function);
+  detail::require_same_shape(name1, A, name2, B);
+}
+
+/**
+ * A triangular view stands for a symmetric matrix, and passes.
+ * @throw std::invalid_argument if A is not square
+ * @throw std::domain_error if A is not finite, or differs from its transpose by
+ * more than 1e-8 of its largest entry (1e-4 in float)
+ */
+template <typename T>
+void check_symmetric(const char* function, const char* name,
+                     const view_gpu<T>& A) {
+  const detail::device_operation op(function, A);
+  detail::require_square(name, A);
+  if (A.size() == 0) return;
+  detail::verdict<T> checks(op.on());
+  checks.require_symmetric(name, detail::view_of(A));
+  checks.wait();
+}
+
+/** @throw std::domain_error if A has a NaN */
+template <typename T>
+void check_nan(const char* function, const char* name, const view_gpu<T>& A) {
+  const detail::operation op(function);
+  if (const auto at =
+          detail::find_first("isnan(a) ? 1 : 0", detail::view_of(A))) {
+    detail::fail<std::domain_error>(name, " has a NaN, at ",
+                                    detail::entry_name(name, at->i, at->j));
+  }
+}
+
+/** @throw std::domain_error if A has a zero on its diagonal */
+template <typename T>
+void check_diagonal_zeros(const char* function, const char* name,
+                          const view_gpu<T>& A) {
+  const detail::operation op(function);
+  detail::diagnose_zero_diagonal(name, detail::view_of(A));
+}
+
+}  // namespace stan::math::gpu
+
+namespace stan::math {
+using gpu::check_diagonal_zeros;
+using gpu::check_matching_dims;
+using gpu::check_nan;
+using gpu::check_square;
+using gpu::check_symmetric;
+}  // namespace stan::math
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_ERR_CHECKS_HPP_

@@ -1,0 +1,33 @@
+// Inverses from triangles. Substitution, unlike products of inverted blocks,
+// keeps the residual small for the factors of nearly singular matrices.
+#ifndef STAN_MATH_GPU_LAPACK_TRTRI_HPP_
+#define STAN_MATH_GPU_LAPACK_TRTRI_HPP_
+
+#include "stan/math/gpu/runtime/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include "stan/math/gpu/blas/trsm.hpp"
+
+namespace stan::math::gpu::detail {
+
+/** L^-1 in fresh memory, with zeros above the diagonal: n^3 / 3 operations. */
+template <typename T>
+view<T> trtri(const triangle<T>& L) {
+  view<T> X = identity_matrix<T>(L.entries.owner(), L.order());
+  trsm(L, X.lower());
+  return X;
+}
+
+/** C = (L L^T)^-1 = L^-T L^-1. C may be L's own memory. */
+template <typename T>
+void potri(const view<T>& L, const view<T>& C) {
+  // L^-T by columns is the storage order that the solve and the product favour.
+  const view<T> U = identity_matrix<T>(L.owner(), L.rows).upper();
+  trsm(lower_triangle(L), U.transpose());
+  syrk(U, C);
+}
+
+}  // namespace stan::math::gpu::detail
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_LAPACK_TRTRI_HPP_

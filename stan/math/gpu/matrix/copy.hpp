@@ -1,0 +1,68 @@
+// Copies between Eigen and the device.
+#ifndef STAN_MATH_GPU_MATRIX_COPY_HPP_
+#define STAN_MATH_GPU_MATRIX_COPY_HPP_
+
+#include "stan/math/gpu/runtime/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include <type_traits>
+#include <vector>
+
+#include "stan/math/gpu/matrix/basic_matrix_gpu.hpp"
+
+namespace stan::math::gpu {
+
+/** Uploads an Eigen expression: floats as matrix_gpu_f, all else as matrix_gpu.
+ */
+template <typename Derived>
+basic_matrix_gpu<detail::real_for<typename Derived::Scalar>> to_matrix_gpu(
+    const Eigen::DenseBase<Derived>& A) {
+  const detail::operation op("to_matrix_gpu");
+  return basic_matrix_gpu<detail::real_for<typename Derived::Scalar>>(A);
+}
+
+/** Uploads a std::vector as a column. */
+template <typename Scalar>
+basic_matrix_gpu<detail::real_for<Scalar>> to_matrix_gpu(
+    const std::vector<Scalar>& v) {
+  const detail::operation op("to_matrix_gpu");
+  return basic_matrix_gpu<detail::real_for<Scalar>>(v);
+}
+
+/** Downloads a matrix or a view. */
+template <typename T>
+Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic> from_matrix_gpu(
+    const view_gpu<T>& A) {
+  const detail::operation op("from_matrix_gpu");
+  return detail::download(detail::view_of(A));
+}
+
+/**
+ * Copies between any two of Eigen and the device, at least one being the
+ * device. Either may be a block.
+ * @throw std::invalid_argument if their sizes differ
+ */
+template <typename Destination, typename Source,
+          typename = std::enable_if_t<detail::is_on_device<Destination> ||
+                                      detail::is_on_device<Source>>>
+void copy(Destination&& destination, const Source& source) {
+  const detail::operation op("copy");
+  detail::require_same_shape("the destination", destination, "the source",
+                             source);
+  if constexpr (detail::is_on_device<Destination>) {
+    destination.block(0, 0, source.rows(), source.cols()) = source;
+  } else {
+    detail::download(&destination, detail::view_of(source));
+  }
+}
+
+}  // namespace stan::math::gpu
+
+namespace stan::math {
+using gpu::copy;
+using gpu::from_matrix_gpu;
+using gpu::to_matrix_gpu;
+}  // namespace stan::math
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_MATRIX_COPY_HPP_

@@ -1,0 +1,104 @@
+#ifndef STAN_MATH_GPU_MATRIX_VIEW_GPU_HPP_
+#define STAN_MATH_GPU_MATRIX_VIEW_GPU_HPP_
+
+#include "stan/math/gpu/runtime/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "stan/math/gpu/matrix/shape_checks.hpp"
+#include "stan/math/gpu/matrix/view.hpp"
+
+namespace stan::math::gpu {
+
+namespace detail {
+struct access;
+}  // namespace detail
+
+/** A part of a matrix. */
+enum class TriangularViewGPU { Lower, Upper, Entire };
+
+/** Which triangle is copied onto the other. */
+enum class TriangularMapGPU { UpperToLower, LowerToUpper };
+
+/**
+ * Read access to a device matrix or a part of one. Matrices and writable views
+ * derive from it, so every function takes them all. A view costs nothing and
+ * keeps its buffer alive. Indices count from 0.
+ * @tparam T double or float
+ */
+template <typename T>
+class view_gpu {
+  static_assert(std::is_same_v<T, double> || std::is_same_v<T, float>,
+                "device matrices hold double or float");
+
+ public:
+  /** The type of an entry. */
+  using value_type = T;
+
+  /** Another view of the same entries. */
+  view_gpu(const view_gpu&) = default;
+  view_gpu& operator=(const view_gpu&) = delete;
+
+  /** The number of rows. */
+  std::int64_t rows() const { return view_.rows; }
+  /** The number of columns. */
+  std::int64_t cols() const { return view_.cols; }
+  /** The number of entries. */
+  std::int64_t size() const { return rows() * cols(); }
+
+  /** The `height` x `width` block whose first entry is (i, j). */
+  view_gpu block(std::int64_t i, std::int64_t j, std::int64_t height,
+                 std::int64_t width) const {
+    const detail::operation op("block");
+    detail::require_block(*this, i, j, height, width);
+    return view_gpu(view_.block(i, j, height, width));
+  }
+
+  /** Row i. */
+  view_gpu row(std::int64_t i) const {
+    const detail::operation op("row");
+    return block(i, 0, 1, cols());
+  }
+
+  /** Column j. */
+  view_gpu col(std::int64_t j) const {
+    const detail::operation op("col");
+    return block(0, j, rows(), 1);
+  }
+
+  /** The diagonal, as a column. */
+  view_gpu diagonal() const { return view_gpu(view_.diagonal()); }
+
+  /** The transpose. */
+  view_gpu transpose() const { return view_gpu(view_.transpose()); }
+
+  /** A triangle with its diagonal. The rest counts as zero and is never read.
+   */
+  template <TriangularViewGPU Part>
+  view_gpu triangular() const {
+    if (Part == TriangularViewGPU::Entire) return *this;
+    return view_gpu(Part == TriangularViewGPU::Lower ? view_.lower()
+                                                     : view_.upper());
+  }
+
+ protected:
+  /// @cond
+  friend struct detail::access;
+  explicit view_gpu(detail::view<T> entries) : view_(std::move(entries)) {}
+  detail::view<T> view_;
+  /// @endcond
+};
+
+}  // namespace stan::math::gpu
+
+namespace stan::math {
+using gpu::TriangularMapGPU;
+using gpu::TriangularViewGPU;
+using gpu::view_gpu;
+}  // namespace stan::math
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_MATRIX_VIEW_GPU_HPP_

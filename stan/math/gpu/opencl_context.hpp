@@ -1,0 +1,8 @@
+// The device in use: `opencl_context`, and OpenCL errors.
+#ifndef STAN_MATH_GPU_OPENCL_CONTEXT_HPP_
+#define STAN_MATH_GPU_OPENCL_CONTEXT_HPP_
+
+#include "stan/math/gpu/runtime/check_opencl.hpp"
+#include "stan/math/gpu/runtime/context.hpp"
+
+#endif  // STAN_MATH_GPU_OPENCL_CONTEXT_HPP_

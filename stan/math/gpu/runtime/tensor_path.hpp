@@ -1,0 +1,87 @@
+// Decides whether a device takes the tensor path.
+#ifndef STAN_MATH_GPU_RUNTIME_TENSOR_PATH_HPP_
+#define STAN_MATH_GPU_RUNTIME_TENSOR_PATH_HPP_
+
+#include "stan/math/gpu/runtime/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+
+#include "stan/math/gpu/runtime/launch.hpp"
+
+namespace stan::math::gpu::detail {
+
+inline constexpr const char* ptx_source =
+#include "stan/math/gpu/kernels/nvidia/ptx.cl"
+    ;  // NOLINT(whitespace/semicolon)
+inline constexpr const char* probe_source =
+#include "stan/math/gpu/kernels/nvidia/probe.cl"
+    ;  // NOLINT(whitespace/semicolon)
+
+/** Tile rows for which a dataflow kernel has counters. */
+inline constexpr std::int64_t most_tile_rows = 1 << 14;
+
+/** A recipe for a kernel of the tensor path; `sources` start with ptx.cl. */
+inline recipe tensor_recipe(const device& on, const char* name,
+                            std::initializer_list<const char*> sources,
+                            int group, int mma_k = 8) {
+  recipe made = recipe::of<double>(name, sources, group);
+  made.define("CAPABILITY", on.tensor_shapes.capability).define("MMA_K", mma_k);
+  return made;
+}
+
+/** Multiplies small integers on the tensor cores, and compares. */
+inline bool passes_known_answer_check(device* on, kernel* probe) {
+  std::array<double, 320> data{};  // A (16 x 8), B (8 x 8), then C
+  for (int e = 0; e < 192; ++e) data[e] = (e * e + 3 * e) % 23 - 11;
+  const cl::Buffer buffer = on->create_buffer(sizeof(data));
+  check(clEnqueueWriteBuffer(on->queue(), buffer(), CL_TRUE, 0, sizeof(data),
+                             data.data(), 0, nullptr, nullptr),
+        "clEnqueueWriteBuffer");
+  launch(on, probe, 1, buffer());
+  check(clEnqueueReadBuffer(on->queue(), buffer(), CL_TRUE, 0, sizeof(data),
+                            data.data(), 0, nullptr, nullptr),
+        "clEnqueueReadBuffer");
+  for (int e = 0; e < 128; ++e) {
+    double expected = 0;
+    for (int k = 0; k < 8; ++k)
+      expected += data[e % 16 + 16 * k] * data[128 + k + e / 16 * 8];
+    if (data[192 + e] != expected) return false;
+  }
+  return true;
+}
+
+inline void choose_kernel_path(device* on) {
+  const std::string wanted = environment_choice(
+      "STAN_OPENCL_KERNELS", {"portable", "tensor", "tensor80"});
+  const int capability = on->info.compute_capability;
+  if (wanted == "portable")
+    return on->use_portable_path("STAN_OPENCL_KERNELS asks for it");
+  if (!on->info.fp64 || (capability != 90 && capability != 80)) {
+    return on->use_portable_path(
+        "the device is not of compute capability 8.0 or 9.0");
+  }
+  on->tensor_shapes = capability == 80 || wanted == "tensor80"
+                          ? tensor_80_tuning()
+                          : tensor_90_tuning();
+  kernel* probe = on->tensor_kernel(
+      tensor_recipe(*on, "probe", {ptx_source, probe_source}, 32));
+  if (probe == nullptr) return;
+  if (!passes_known_answer_check(on, probe)) {
+    return on->use_portable_path(
+        "its fast kernels failed their known-answer check");
+  }
+  const std::size_t bytes = (most_tile_rows + 2) * sizeof(cl_int);
+  on->progress = on->create_buffer(bytes);
+  on->clear(on->progress(), bytes);
+  on->start_tensor_path();
+}
+
+}  // namespace stan::math::gpu::detail
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_RUNTIME_TENSOR_PATH_HPP_

@@ -1,0 +1,122 @@
+// Kernel shapes and switch-over sizes, as data.
+#ifndef STAN_MATH_GPU_RUNTIME_TUNING_HPP_
+#define STAN_MATH_GPU_RUNTIME_TUNING_HPP_
+
+#include "stan/math/gpu/runtime/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include <string>
+#include <vector>
+
+#include "stan/math/gpu/runtime/device_info.hpp"
+#include "stan/math/gpu/runtime/environment.hpp"
+
+namespace stan::math::gpu::detail {
+
+/** One way to run the gemm engine. */
+struct gemm_shape {
+  int tile_m;
+  int tile_n;
+  int depth;       ///< columns of A and B in local memory at a time
+  int group;       ///< work-items
+  int resident;    ///< groups that share a compute unit
+  double gflops;   ///< of one compute unit; for comparing shapes
+  int warp_m = 0;  ///< tensor path only, as are the rest
+  int warp_n = 0;
+  int stages = 0;
+  int mma_k = 8;
+};
+
+/** The portable path's shapes. */
+struct tuning {
+  const char* name;
+  int group;  ///< work-items in a group, unless a kernel's build allows fewer
+  int vector_bytes;  ///< of a CPU's registers; 0 selects the GPU gemm kernel
+  std::vector<gemm_shape> gemm_double;
+  std::vector<gemm_shape> gemm_float;
+  int block;       ///< order of the triangles that one launch factors or solves
+  int trsv_order;  ///< the same for a solve with one vector
+  int panel_width;  ///< columns that one LU launch factors
+};
+
+/** The tensor path's shapes. */
+struct tensor_tuning {
+  int capability;
+  std::vector<gemm_shape> gemm;
+  gemm_shape dataflow;  ///< the tile of the one-launch Cholesky and solve
+  int potrf_order;      ///< the largest Cholesky done in one launch
+  int potrf_width;      ///< the width of a larger one's panels
+  int trsm_order;       ///< the largest triangle solved with in one launch
+  int panel_group;      ///< rows of an LU panel for each group
+};
+
+inline tuning gpu_tuning() {
+  return {"gpu",
+          256,
+          0,
+          {{128, 64, 8, 128, 2, 170}, {32, 32, 16, 64, 8, 80}},
+          {{128, 128, 8, 256, 2, 300}, {32, 32, 16, 64, 8, 120}},
+          32,
+          256,
+          8};
+}
+
+inline tuning cpu_tuning(int vector_bytes) {
+  return {"cpu",
+          1,
+          vector_bytes,
+          {{64, 64, 32, 1, 1, 20}},
+          {{128, 64, 32, 1, 1, 40}},
+          16,
+          256,
+          16};
+}
+
+/** Valid in 8 KiB of local memory, with any number of work-items. */
+inline tuning minimal_tuning() {
+  const gemm_shape shape{16, 16, 8, 16, 4, 10};
+  return {"minimal", 16, 0, {shape}, {shape}, 8, 32, 4};
+}
+
+inline tensor_tuning tensor_90_tuning() {
+  return {90,
+          {{128, 128, 16, 256, 1, 440, 64, 32, 4},
+           {128, 64, 16, 256, 1, 350, 32, 32, 4},
+           {64, 64, 16, 128, 2, 280, 32, 32, 4},
+           {32, 32, 32, 64, 4, 130, 16, 32, 3}},
+          {64, 64, 16, 128, 3, 0, 32, 32, 3},
+          4608,
+          1024,
+          2304,
+          256};
+}
+
+/** Within 48 KiB of local memory. */
+inline tensor_tuning tensor_80_tuning() {
+  return {80,
+          {{64, 64, 16, 128, 3, 140, 32, 32, 2}},
+          {32, 32, 16, 64, 6, 0, 16, 32, 3},
+          1024,
+          256,
+          512,
+          256};
+}
+
+inline tuning choose_tuning(const device_info& info) {
+  std::string name =
+      environment_choice("STAN_OPENCL_TUNING", {"gpu", "cpu", "minimal"});
+  if (name.empty()) name = info.is_cpu() ? "cpu" : "gpu";
+  if (info.local_bytes < 32 << 10 ||
+      (name == "gpu" && info.largest_group < 128) || name == "minimal") {
+    return minimal_tuning();
+  }
+  if (name == "gpu") return gpu_tuning();
+  return cpu_tuning(info.float_lanes >= 16  ? 64
+                    : info.float_lanes >= 8 ? 32
+                                            : 16);
+}
+
+}  // namespace stan::math::gpu::detail
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_RUNTIME_TUNING_HPP_
