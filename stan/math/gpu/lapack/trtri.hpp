@@ -18,13 +18,18 @@ view<T> trtri(const triangle<T>& L) {
   return X;
 }
 
+/** L^-T as an upper view: the order in memory that potri's two steps favour. */
+template <typename T>
+view<T> inverse_transposed(const view<T>& L) {
+  view<T> U = identity_matrix<T>(L.owner(), L.rows).upper();
+  trsm(lower_triangle(L), U.transpose());
+  return U;
+}
+
 /** C = (L L^T)^-1 = L^-T L^-1. C may be L's own memory. */
 template <typename T>
 void potri(const view<T>& L, const view<T>& C) {
-  // L^-T by columns is the storage order that the solve and the product favour.
-  const view<T> U = identity_matrix<T>(L.owner(), L.rows).upper();
-  trsm(lower_triangle(L), U.transpose());
-  syrk(U, C);
+  syrk(inverse_transposed(L), C);
 }
 
 }  // namespace stan::math::gpu::detail

@@ -1,0 +1,30 @@
+#ifndef STAN_MATH_GPU_PROB_NORMAL_DENSITY_HPP_
+#define STAN_MATH_GPU_PROB_NORMAL_DENSITY_HPP_
+
+#include "stan/math/gpu/runtime/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include <boost/math/constants/constants.hpp>
+#include <vector>
+
+#include "stan/math/gpu/err/verdict.hpp"
+
+namespace stan::math::gpu::detail {
+
+/** Leaves the sum over i of log |L(i, i)| + z(i)^2 / 2 in result 0. */
+template <typename T>
+void enqueue_density(const view<T>& L, const view<T>& z, verdict<T>* checks) {
+  sum_entries(checks->result(0), "log(fabs(a)) + b * b / 2", L.diagonal(), z);
+}
+
+/** log N(L z | 0, L L^T), from the results of enqueue_density. */
+template <typename T>
+double log_density(const std::vector<T>& results, index n) {
+  return -results[0] - static_cast<double>(n) *
+                           boost::math::double_constants::log_root_two_pi;
+}
+
+}  // namespace stan::math::gpu::detail
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_PROB_NORMAL_DENSITY_HPP_
