@@ -5,6 +5,7 @@ R"=====(
 // column, while the next ones are on their way into registers. The items form
 // an ITEMS_M x ITEMS_N grid. Each sums OWN_M x OWN_N entries of the tile, in
 // runs of RUN neighbours, so that one 16-byte load fetches a run.
+// TILE_N is at most TILE_M.
 
 #define ITEMS_M (GROUP >= 128 ? 16 : GROUP >= 32 ? 8 : GROUP >= 4 ? 4 : GROUP)
 #define ITEMS_N (GROUP / ITEMS_M)
@@ -25,24 +26,24 @@ HELPER int2 slab_entry(int p, int tile, bool by_rows) {
 HELPER void fetch(real* to, matrix A, int tile, bool by_rows) {
   if (A.rows >= tile && A.cols >= DEPTH && band_covers(A, tile, DEPTH)) {
 #pragma unroll 16
-    for (int p = 0; p < SHARE(tile); ++p) {
+    for (int p = 0; p < SHARE(TILE_M); ++p) {
       const int2 e = slab_entry(p, tile, by_rows);
-      to[p] = *at(A, e.x, e.y);
+      if (p < SHARE(tile)) to[p] = *at(A, e.x, e.y);
     }
   } else {
 #pragma unroll 16
-    for (int p = 0; p < SHARE(tile); ++p) {
+    for (int p = 0; p < SHARE(TILE_M); ++p) {
       const int2 e = slab_entry(p, tile, by_rows);
-      to[p] = get(A, e.x, e.y);
+      if (p < SHARE(tile)) to[p] = get(A, e.x, e.y);
     }
   }
 }
 
 HELPER void share(__local real* to, const real* from, int tile, bool by_rows) {
 #pragma unroll 16
-  for (int p = 0; p < SHARE(tile); ++p) {
+  for (int p = 0; p < SHARE(TILE_M); ++p) {
     const int2 e = slab_entry(p, tile, by_rows);
-    to[e.x + e.y * PITCH(tile)] = from[p];
+    if (p < SHARE(tile)) to[e.x + e.y * PITCH(tile)] = from[p];
   }
 }
 

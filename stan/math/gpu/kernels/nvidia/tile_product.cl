@@ -137,7 +137,8 @@ HELPER void load_fragments(double4* to, int count, const __local double* slab,
                            int row, int k, int tile, bool by_rows) {
   const int pitch = PITCH(tile, by_rows);
 #pragma unroll
-  for (int b = 0; b < count; ++b) {
+  for (int b = 0; b < LARGER(BLOCKS_M, BLOCKS_N); ++b) {
+    if (b >= count) continue;
     const int i = row + 16 * b;
     to[b] = load_fragment(slab + (by_rows ? i * pitch + k : i + k * pitch),
                           pitch, by_rows);

@@ -1,0 +1,61 @@
+// gp_log_marginal_gradient against JAX and PyTorch, which gp_peers.py times.
+#include <array>
+#include <cmath>
+#include <map>
+#include <sstream>
+#include <string>
+
+#include "test/benchmark/sections.hpp"
+
+namespace benchmark {
+namespace {
+
+struct peer_result {
+  std::string name;
+  double milliseconds = 0;
+  double value = 0;
+  double d_rho = 0;
+};
+
+/** The fastest peer at each order. */
+std::map<int, peer_result> run_peers(const sizes& orders) {
+  std::string command = "python3 test/benchmark/gp_peers.py";
+  for (const int n : orders) command += " " + std::to_string(n);
+  std::map<int, peer_result> best;
+  FILE* output = popen(command.c_str(), "r");
+  if (output == nullptr) return best;
+  std::array<char, 256> line{};
+  while (fgets(line.data(), line.size(), output) != nullptr) {
+    peer_result r;
+    int n = 0;
+    std::istringstream fields(line.data());
+    if (!(fields >> r.name >> n >> r.milliseconds >> r.value >> r.d_rho))
+      continue;
+    if (best.count(n) == 0 || r.milliseconds < best[n].milliseconds)
+      best[n] = r;
+  }
+  pclose(output);
+  return best;
+}
+
+}  // namespace
+
+void gaussian_process(const sizes& orders) {
+  namespace math = stan::math;
+  math::opencl_context.release_memory();
+  for (const auto& [n, rival] : run_peers(orders)) {
+    const Eigen::ArrayXd x = Eigen::ArrayXd::LinSpaced(n, 0, 40);
+    const math::matrix_gpu X(x);
+    const math::matrix_gpu y(x.sin() + 0.3 * (97 * x).cos());
+    math::gp_gradient<double> g;
+    const double ms = race({[&] {
+      g = gp_log_marginal_gradient(math::gpu::cov::exp_quad(1, 2), X, y, 0.3);
+    }})[0];
+    verify(std::abs(g.value / rival.value - 1) < 1e-8 &&
+               std::abs(g.d_parameters(1) / rival.d_rho - 1) < 1e-6,
+           "the GP gradient");
+    report("gp_log_marginal_gradient", n, ms, rival.name, rival.milliseconds);
+  }
+}
+
+}  // namespace benchmark

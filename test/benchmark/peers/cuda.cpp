@@ -1,0 +1,223 @@
+// cuBLAS and cuSOLVER, called directly. Their memory and workspaces are set up
+// beforehand; the copy that leaves the input intact is timed.
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "test/benchmark/contest.hpp"
+
+#if __has_include(<cusolverDn.h>)
+#include <cublas_v2.h>
+#include <cuda_runtime.h>
+#include <cusolverDn.h>
+
+namespace benchmark {
+namespace {
+
+template <typename Status>
+void must(Status status) {
+  if (static_cast<int>(status) != 0)
+    throw std::runtime_error("a CUDA call failed with " +
+                             std::to_string(status));
+}
+
+using memory = std::shared_ptr<double>;
+
+memory reserve(std::size_t count) {
+  void* data = nullptr;
+  must(cudaMalloc(&data, (count + 2) * sizeof(double)));
+  return {static_cast<double*>(data), cudaFree};
+}
+
+struct matrix {
+  int rows;
+  int cols;
+  int ld;
+  memory data;
+
+  matrix(Eigen::Index m, Eigen::Index n)
+      : rows(static_cast<int>(m)),
+        cols(static_cast<int>(n)),
+        ld(padded(m)),
+        data(reserve(size())) {}
+  explicit matrix(const MatrixXd& A) : matrix(A.rows(), A.cols()) {
+    if (A.size() > 0)
+      must(cublasSetMatrix(rows, cols, sizeof(double), A.data(), rows, get(),
+                           ld));
+  }
+  std::size_t size() const { return static_cast<std::size_t>(ld) * cols; }
+  double* get() const { return data.get(); }
+  void clear() const {
+    must(cudaMemsetAsync(get(), 0, size() * sizeof(double)));
+  }
+  void take(const matrix& A) const {
+    must(cudaMemcpyAsync(get(), A.get(), size() * sizeof(double),
+                         cudaMemcpyDeviceToDevice));
+  }
+  MatrixXd host() const {
+    MatrixXd A(rows, cols);
+    must(
+        cublasGetMatrix(rows, cols, sizeof(double), get(), ld, A.data(), rows));
+    return A;
+  }
+};
+
+struct handles {
+  cublasHandle_t blas = nullptr;
+  cusolverDnHandle_t solver = nullptr;
+  handles() {
+    must(cublasCreate(&blas));
+    must(cusolverDnCreate(&solver));
+  }
+};
+
+const handles& libraries() {
+  static const handles made;
+  return made;
+}
+
+constexpr auto lower = CUBLAS_FILL_MODE_LOWER;
+constexpr auto plain = CUBLAS_OP_N;
+constexpr auto stored = CUBLAS_DIAG_NON_UNIT;
+constexpr double one = 1;
+constexpr double zero = 0;
+
+template <typename Call>
+route timed(const char* name, const matrix& result, Call call) {
+  return {name,
+          [call] {
+            call();
+            must(cudaDeviceSynchronize());
+          },
+          [result, call] {
+            call();
+            return result.host();
+          }};
+}
+
+std::vector<route> products(const problem& p) {
+  cublasHandle_t blas = libraries().blas;
+  const matrix A(p.A);
+  const int m = p.transpose_a ? A.cols : A.rows;
+  const int k = p.transpose_a ? A.rows : A.cols;
+  const matrix C(m, m);
+  const auto op = [](bool transposed) {
+    return transposed ? CUBLAS_OP_T : plain;
+  };
+  const auto gemm = [&](const matrix& B, bool transpose_b) {
+    return timed("cuBLAS gemm", C, [=, transpose_a = p.transpose_a] {
+      must(cublasDgemm(blas, op(transpose_a), op(transpose_b), m, m, k, &one,
+                       A.get(), A.ld, B.get(), B.ld, &zero, C.get(), C.ld));
+    });
+  };
+  if (p.kind == task::multiply) return {gemm(matrix(p.B), p.transpose_b)};
+  const route syrk = timed("cuBLAS syrk", C, [=, transpose_a = p.transpose_a] {
+    must(cublasDsyrk(blas, lower, op(transpose_a), m, k, &one, A.get(), A.ld,
+                     &zero, C.get(), C.ld));
+  });
+  if (p.transpose_a) return {syrk, gemm(A, false)};
+  return {syrk};
+}
+
+std::vector<route> factorisations(const problem& p) {
+  cublasHandle_t blas = libraries().blas;
+  cusolverDnHandle_t solver = libraries().solver;
+  const matrix A(p.A);
+  const int n = A.rows;
+  const int ld = A.ld;
+  const matrix F(n, n);
+  const matrix X(n, n);
+  const matrix ones(MatrixXd::Ones(n, 1));
+
+  std::array<int, 3> wanted{};
+  std::size_t device_bytes = 0;
+  std::size_t host_bytes = 0;
+  must(cusolverDnDpotrf_bufferSize(solver, lower, n, F.get(), ld, &wanted[0]));
+  must(cusolverDnDpotri_bufferSize(solver, lower, n, F.get(), ld, &wanted[1]));
+  must(cusolverDnDgetrf_bufferSize(solver, n, n, F.get(), ld, &wanted[2]));
+  must(cusolverDnXtrtri_bufferSize(solver, lower, stored, n, CUDA_R_64F,
+                                   F.get(), ld, &device_bytes, &host_bytes));
+  const int room = *std::max_element(wanted.begin(), wanted.end());
+  const memory work = reserve(room + device_bytes / sizeof(double));
+  const auto host_work = std::make_shared<std::vector<char>>(host_bytes + 1);
+  const memory integers = reserve(n);
+  const auto info = [integers] {
+    return reinterpret_cast<int*>(integers.get());
+  };
+
+  const auto identity = [=] {
+    X.clear();
+    must(cublasDcopy(blas, n, ones.get(), 1, X.get(), ld + 1));
+  };
+  const auto potrf = [=] {
+    F.take(A);
+    must(cusolverDnDpotrf(solver, lower, n, F.get(), ld, work.get(), room,
+                          info()));
+  };
+  if (p.kind == task::cholesky) return {timed("cuSOLVER potrf", F, potrf)};
+  if (p.kind == task::triangular_inverse) {
+    return {
+        timed("cuSOLVER trtri", F,
+              [=] {
+                F.take(A);
+                must(cusolverDnXtrtri(solver, lower, stored, n, CUDA_R_64F,
+                                      F.get(), ld, work.get(), device_bytes,
+                                      host_work->data(), host_bytes, info()));
+              }),
+        timed("cuBLAS trsm", X, [=] {
+          identity();
+          must(cublasDtrsm(blas, CUBLAS_SIDE_LEFT, lower, plain, stored, n, n,
+                           &one, A.get(), ld, X.get(), ld));
+        })};
+  }
+  if (p.kind == task::inverse_spd) {
+    return {timed("cuSOLVER potrf, potri", F,
+                  [=] {
+                    potrf();
+                    must(cusolverDnDpotri(solver, lower, n, F.get(), ld,
+                                          work.get(), room, info()));
+                  }),
+            timed("cuSOLVER potrf, potrs", X, [=] {
+              potrf();
+              identity();
+              must(cusolverDnDpotrs(solver, lower, n, n, F.get(), ld, X.get(),
+                                    ld, info()));
+            })};
+  }
+  return {timed("cuSOLVER getrf, getrs", X, [=] {
+    F.take(A);
+    must(cusolverDnDgetrf(solver, n, n, F.get(), ld, work.get(), info() + 1,
+                          info()));
+    identity();
+    must(cusolverDnDgetrs(solver, plain, n, n, F.get(), ld, info() + 1, X.get(),
+                          ld, info()));
+  })};
+}
+
+std::vector<route> routes(const problem& p) {
+  int devices = 0;
+  if (cudaGetDeviceCount(&devices) != cudaSuccess || devices == 0 ||
+      p.kind == task::multiply_float)
+    return {};
+  if (p.kind == task::multiply || p.kind == task::multiply_transpose)
+    return products(p);
+  if (p.kind != task::triangular_solve) return factorisations(p);
+  const matrix A(p.A);
+  const matrix b(p.B);
+  const matrix x(p.B);
+  return {timed("cuBLAS trsv", x, [=] {
+    x.take(b);
+    must(cublasDtrsv(libraries().blas, lower, plain, stored, A.rows, A.get(),
+                     A.ld, x.get(), 1));
+  })};
+}
+
+const bool entered = enter("cuda", routes);
+
+}  // namespace
+}  // namespace benchmark
+#endif

@@ -1,0 +1,151 @@
+// Our dense functions against one peer's, with every result verified.
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "test/benchmark/sections.hpp"
+
+namespace benchmark {
+namespace {
+
+namespace math = stan::math;
+using Eigen::VectorXd;
+using math::matrix_gpu;
+
+VectorXd times(const MatrixXd& A, bool transposed, const VectorXd& x) {
+  return transposed ? VectorXd(A.transpose() * x) : VectorXd(A * x);
+}
+
+/** Checks a result by its action on a random vector. */
+bool is_right(const problem& p, const MatrixXd& R) {
+  const VectorXd x = random_matrix(R.cols(), 1);
+  const auto lower = R.triangularView<Eigen::Lower>();
+  const auto L = p.A.triangularView<Eigen::Lower>();
+  const auto near = [&](const VectorXd& got, const VectorXd& wanted) {
+    const double allowed = p.kind == task::multiply_float ? 1e-4
+                           : p.kind == task::inverse      ? 1e-6
+                                                          : 1e-11;
+    return (got - wanted).norm() <= allowed * wanted.norm();
+  };
+  switch (p.kind) {
+    case task::multiply:
+    case task::multiply_float:
+      return near(R * x,
+                  times(p.A, p.transpose_a, times(p.B, p.transpose_b, x)));
+    case task::multiply_transpose:
+      return near(R.selfadjointView<Eigen::Lower>() * x,
+                  times(p.A, p.transpose_a, times(p.A, !p.transpose_a, x)));
+    case task::cholesky:
+      return near(lower * VectorXd(lower.transpose() * x), p.A * x);
+    case task::triangular_inverse:
+      return near(L * VectorXd(lower * x), x);
+    case task::inverse_spd:
+      return near(p.A * VectorXd(R.selfadjointView<Eigen::Lower>() * x), x);
+    case task::inverse:
+      return near(p.A * (R * x), x);
+    case task::triangular_solve:
+      return near(L * R.col(0), p.B);
+  }
+  return false;
+}
+
+matrix_gpu solve(const problem& p, const matrix_gpu& A, const matrix_gpu& B) {
+  const auto op = [](const matrix_gpu& M, bool transposed) {
+    return transposed ? M.transpose() : math::view_gpu<double>(M);
+  };
+  switch (p.kind) {
+    case task::multiply_transpose:
+      return multiply_transpose(op(A, p.transpose_a));
+    case task::cholesky:
+      return cholesky_decompose(A);
+    case task::triangular_inverse:
+      return lower_triangular_inverse(A);
+    case task::inverse_spd:
+      return inverse_spd(A);
+    case task::inverse:
+      return inverse(A);
+    case task::triangular_solve:
+      return mdivide_left_tri_low(A, B);
+    default:
+      return op(A, p.transpose_a) * op(B, p.transpose_b);
+  }
+}
+
+template <typename T, typename Solve>
+route on_device(const problem& p, Solve solve) {
+  using matrix = math::basic_matrix_gpu<T>;
+  const auto m = std::make_shared<std::array<matrix, 3>>(
+      std::array<matrix, 3>{matrix(p.A), matrix(p.B), matrix()});
+  return {"ours", finished([=] { (*m)[2] = solve((*m)[0], (*m)[1]); }), [=] {
+            return MatrixXd(from_matrix_gpu((*m)[2]).template cast<double>());
+          }};
+}
+
+/** Against a peer on the host, our transfers count. */
+route ours(const problem& p, bool with_transfers) {
+  if (p.kind == task::multiply_float)
+    return on_device<float>(p,
+                            [](const auto& A, const auto& B) { return A * B; });
+  if (!with_transfers)
+    return on_device<double>(
+        p, [&p](const auto& A, const auto& B) { return solve(p, A, B); });
+  const auto R = std::make_shared<MatrixXd>();
+  return {"ours",
+          [&p, R] {
+            *R = from_matrix_gpu(solve(p, matrix_gpu(p.A), matrix_gpu(p.B)));
+          },
+          [R] { return *R; }};
+}
+
+void contest(const std::string& name, const std::string& what,
+             const problem& p) {
+  std::vector<route> routes = peers().at(name)(p);
+  if (routes.empty()) return;
+  const bool host = name == "eigen" || name == "openblas";
+  routes.push_back(ours(p, host));
+  std::vector<std::function<void()>> runs(routes.size());
+  std::transform(routes.begin(), routes.end(), runs.begin(),
+                 [](const route& r) { return r.run; });
+  const std::vector<double> ms = race(runs);
+  const auto best = std::min_element(ms.begin(), ms.end() - 1);
+  const route& rival = routes[best - ms.begin()];
+  verify(is_right(p, routes.back().result()), "our " + what);
+  verify(is_right(p, rival.result()), rival.name);
+  report(what + (host ? " + transfers" : ""), p.A.rows(), ms.back(), rival.name,
+         *best);
+}
+
+}  // namespace
+
+void versus_peer(const std::string& name, const sizes& orders) {
+  const MatrixXd none;
+  for (const int n : orders) {
+    const MatrixXd A = random_matrix(n, n);
+    const MatrixXd S = from_matrix_gpu(positive_definite(matrix_gpu(A)));
+    const MatrixXd b = random_matrix(n, 1);
+    contest(name, "multiply A B", {task::multiply, A, S});
+    if (name == "cuda") {
+      contest(name, "multiply A B'", {task::multiply, A, S, false, true});
+      contest(name, "multiply A' B", {task::multiply, A, S, true, false});
+      contest(name, "multiply A' B'", {task::multiply, A, S, true, true});
+    }
+    contest(name, "multiply, float", {task::multiply_float, A, S});
+    contest(name, "multiply_transpose", {task::multiply_transpose, A, none});
+    contest(name, "cholesky_decompose", {task::cholesky, S, none});
+    contest(name, "lower_triangular_inverse",
+            {task::triangular_inverse, S, none});
+    contest(name, "inverse_spd", {task::inverse_spd, S, none});
+    contest(name, "inverse", {task::inverse, A, none});
+    contest(name, "solve, one vector", {task::triangular_solve, S, b});
+    math::opencl_context.release_memory();
+  }
+  if (name == "cuda") {
+    contest(name, "crossprod, 50 columns",
+            {task::multiply_transpose, random_matrix(1000000, 50), none, true});
+  }
+}
+
+}  // namespace benchmark
