@@ -44,7 +44,7 @@ void sum_columns(const view<T>& c, const char* formula, const view<T>& A,
       ceil_div(A.rows * tiles, round * groups_wanted), index{4}, longest);
   const index slices = (std::max)(ceil_div(A.rows, rounds * round), index{1});
   const view<T> sums = slices == 1 ? c : allocate<T>(on, slices, A.cols);
-  launch(on, k, tiles * slices, sums, A, B, s, slices == 1 ? alpha : T{1},
+  launch(on, k, tiles * slices, sums, A, full(B), s, slices == 1 ? alpha : T{1},
          slices == 1 ? beta : T{0}, static_cast<int>(rounds * round), tile_cols,
          lanes, int{by_rows});
   if (slices > 1) sum_columns<T>(c, "a", sums, {}, 0, alpha, beta);

@@ -43,7 +43,7 @@ kernel* tensor_tile_kernel(device* on, const char* name,
                            const view<T>& B) {
   const recipe base = tensor_recipe(
       *on, name, {ptx_source, tile_product_source, shared_source, source},
-      shape.group, shape.mma_k);
+      shape.group);
   return on->tensor_kernel(with_tile(base, shape, A, B)
                                .define("WARP_M", shape.warp_m)
                                .define("WARP_N", shape.warp_n)

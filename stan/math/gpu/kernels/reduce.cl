@@ -1,7 +1,8 @@
 R"=====(
 // C(slice, j) = alpha * (sum of FORMULA over a slice of the rows of column j)
 //             + beta * C(slice, j),
-// with FORMULA as in map.cl. Only rows inside A's band are summed.
+// with FORMULA as in map.cl. Only rows inside A's band are summed, and B must
+// hold all of those.
 //
 // A group takes one slice of tile_cols columns, and `lanes` items share a
 // column. Neighbouring items read neighbouring memory: down a column, or along
@@ -36,7 +37,8 @@ KERNEL reduce(__global real* c_buffer, layout c_layout, __global real* a_buffer,
 #pragma unroll
       for (int p = 0; p < BATCH; ++p) {
         const int i = first + p * lanes;
-        const real a = *at(A, i, j), b = get(B, i, j);
+        const real a = at(A, first, j)[p * (lanes * A.down)];
+        const real b = B.rows > 0 ? at(B, first, j)[p * (lanes * B.down)] : 0;
         batch += (FORMULA);
       }
       sum += batch;

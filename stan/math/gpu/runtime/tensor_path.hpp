@@ -28,9 +28,9 @@ inline constexpr std::int64_t most_tile_rows = 1 << 14;
 /** A recipe for a kernel of the tensor path; `sources` start with ptx.cl. */
 inline recipe tensor_recipe(const device& on, const char* name,
                             std::initializer_list<const char*> sources,
-                            int group, int mma_k = 8) {
+                            int group) {
   recipe made = recipe::of<double>(name, sources, group);
-  made.define("CAPABILITY", on.tensor_shapes.capability).define("MMA_K", mma_k);
+  made.define("CAPABILITY", on.tensor_shapes.capability);
   return made;
 }
 
@@ -65,6 +65,8 @@ inline void choose_kernel_path(device* on) {
     return on->use_portable_path(
         "the device is not of compute capability 8.0 or 9.0");
   }
+  if (on->info.local_bytes < 48 << 10)
+    return on->use_portable_path("the device has too little local memory");
   on->tensor_shapes = capability == 80 || wanted == "tensor80"
                           ? tensor_80_tuning()
                           : tensor_90_tuning();

@@ -21,10 +21,9 @@ struct gemm_shape {
   int group;       ///< work-items
   int resident;    ///< groups that share a compute unit
   double gflops;   ///< of one compute unit; for comparing shapes
-  int warp_m = 0;  ///< tensor path only, as are the rest
+  int warp_m = 0;  ///< tensor path only, as are the rest; at least 32
   int warp_n = 0;
   int stages = 0;
-  int mma_k = 8;
 };
 
 /** The portable path's shapes. */
@@ -54,8 +53,8 @@ inline tuning gpu_tuning() {
   return {"gpu",
           256,
           0,
-          {{128, 64, 8, 128, 2, 170}, {32, 32, 16, 64, 8, 80}},
-          {{128, 128, 8, 256, 2, 300}, {32, 32, 16, 64, 8, 120}},
+          {{128, 128, 8, 256, 1, 168}, {64, 64, 16, 128, 2, 155}},
+          {{128, 128, 16, 256, 2, 325}, {64, 64, 16, 128, 4, 300}},
           32,
           256,
           8};
@@ -80,14 +79,14 @@ inline tuning minimal_tuning() {
 
 inline tensor_tuning tensor_90_tuning() {
   return {90,
-          {{128, 128, 16, 256, 1, 440, 64, 32, 4},
-           {128, 64, 16, 256, 1, 350, 32, 32, 4},
+          {{128, 128, 16, 256, 1, 455, 64, 32, 4},
+           {128, 64, 16, 256, 1, 370, 32, 32, 4},
            {64, 64, 16, 128, 2, 280, 32, 32, 4},
-           {32, 32, 32, 64, 4, 130, 16, 32, 3}},
+           {32, 32, 32, 64, 4, 130, 32, 16, 3}},
           {64, 64, 16, 128, 3, 0, 32, 32, 3},
+          8192,
+          2048,
           4608,
-          1024,
-          2304,
           256};
 }
 
@@ -95,7 +94,7 @@ inline tensor_tuning tensor_90_tuning() {
 inline tensor_tuning tensor_80_tuning() {
   return {80,
           {{64, 64, 16, 128, 3, 140, 32, 32, 2}},
-          {32, 32, 16, 64, 6, 0, 16, 32, 3},
+          {32, 32, 16, 64, 6, 0, 32, 16, 3},
           1024,
           256,
           512,

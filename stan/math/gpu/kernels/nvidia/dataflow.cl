@@ -136,21 +136,7 @@ HELPER void solve_tile(__local double* tile, int first_stored, int end_stored) {
 HELPER void publish(matrix X, const __local double* tile, int pitch,
                     __global int* finished, int count) {
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (!A_BY_ROWS && is_aligned(X, false) && min(X.rows, X.cols) >= TILE &&
-      band_covers(X, TILE, TILE)) {
-    const int i = ITEM % (TILE / 2) * 2;
-#pragma unroll 8
-    for (int j = ITEM / (TILE / 2); j < TILE; j += 2 * GROUP / TILE) {
-      *(__global double2*)at(X, i, j) =
-          *(const __local double2*)(tile + i + j * pitch);
-    }
-  } else {
-#pragma unroll 8
-    for (int e = ITEM / TILE; e < TILE; e += GROUP / TILE) {
-      const int i = A_BY_ROWS ? e : ITEM % TILE, j = A_BY_ROWS ? ITEM % TILE : e;
-      put(X, i, j, tile[i + j * pitch]);
-    }
-  }
+  write_tile(X, tile, pitch, A_BY_ROWS, 1, 0);
   barrier(CLK_GLOBAL_MEM_FENCE);
   if (ITEM == 0) release(finished, count);
 }

@@ -3,8 +3,6 @@ R"=====(
 // leave through local memory, so that C and its mirror image are both written
 // in whole cache lines.
 
-#define BATCH 16  // loads of C that an item keeps in flight
-
 KERNEL tensor_gemm(__global double* c_buffer, layout c_layout,
                    __global double* a_buffer, layout a_layout,
                    __global double* b_buffer, layout b_layout, double alpha,
@@ -21,23 +19,8 @@ KERNEL tensor_gemm(__global double* c_buffer, layout c_layout,
   store_tile(memory, TILE_PITCH, sum, 1);
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  const int i = ITEM % TILE_M, abreast = GROUP / TILE_M;
-#pragma unroll 1
-  for (int first = ITEM / TILE_M; first < TILE_N; first += BATCH * abreast) {
-    double value[BATCH];
-#pragma unroll
-    for (int e = 0; e < BATCH; ++e) {
-      const int j = first + e * abreast;
-      value[e] = blend(t, i, j, memory[i + j * TILE_PITCH]);
-    }
-#pragma unroll
-    for (int e = 0; e < BATCH; ++e) put(t.C, i, first + e * abreast, value[e]);
-  }
-  if (t.mirror.rows <= 0) return;
-#pragma unroll 4
-  for (int row = ITEM / TILE_N; row < TILE_M; row += GROUP / TILE_N) {
-    const int j = ITEM % TILE_N;
-    put(t.mirror, row, j, t.alpha * memory[row + j * TILE_PITCH]);
-  }
+  write_tile(t.C, memory, TILE_PITCH, false, t.alpha, t.beta);
+  if (t.mirror.rows > 0)
+    write_tile(t.mirror, memory, TILE_PITCH, true, t.alpha, 0);
 }
 )====="

@@ -24,7 +24,10 @@ HELPER void factor_tile(__local double* tile, int order, int pivots_before,
 
 #pragma unroll
     for (int j = 0; j < 16; ++j) {
-      const double pivot = from_lane(own_pivot, j), r = reciprocal_root(pivot);
+      // One Newton step gives r 43 bits; root and entry then correct themselves.
+      const double pivot = from_lane(own_pivot, j);
+      const double seed = rough_reciprocal_root(pivot);
+      const double r = fma(fma(-pivot * seed, seed, 1.0), 0.5 * seed, seed);
       const double rough = pivot * r;
       const double root = fma(fma(-rough, rough, pivot), 0.5 * r, rough);
       const double entry = quotient(x[j], root, r);
@@ -70,7 +73,7 @@ KERNEL tensor_potrf(__global double* a_buffer, layout a_layout,
     const matrix L = corner(A, j * TILE, j * TILE);
     __local double* to = memory + TILE * TILE_PITCH;
     if (order == TILE && is_aligned(L, false)) {
-      fetch_pairs(to, TILE_PITCH, L, TILE, TILE, false);
+      fetch_pairs(to, TILE_PITCH, L, TILE, TILE, false, 0, 1);
     } else {
       fetch_entries(to, 1, TILE_PITCH, L, TILE, TILE, false);
     }

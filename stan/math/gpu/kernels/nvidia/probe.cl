@@ -5,7 +5,7 @@ R"=====(
 
 KERNEL probe(__global double* data) {
   __local double copy[192] __attribute__((aligned(16)));
-  for (int e = 2 * LANE; e < 128; e += 64) copy_pair(copy + e, data + e);
+  for (int e = 2 * LANE; e < 128; e += 64) copy_pair(copy + e, data + e, true);
   for (int e = 128 + LANE; e < 192; e += 32)
     copy_or_zero(copy + e, data + e, true);
   commit_copies();
@@ -13,14 +13,14 @@ KERNEL probe(__global double* data) {
   sync_warp();
 
   const int g = LANE / 4, t = LANE % 4;
-  const __local double* a = copy + 2 * g + 32 * t;
-  const __local double* b = copy + 128 + 2 * t + 8 * g;
+  const __local double* a = copy + g + 16 * t;
+  const __local double* b = copy + 128 + t + 8 * g;
   double c[4] = {0};
-  mma(c, (double4)(a[0], a[1], a[16], a[17]), (double2)(b[0], b[1]));
+  mma(c, (double4)(a[0], a[8], a[64], a[72]), (double2)(b[0], b[4]));
   const int last = warp_max(LANE), other = last - LANE;
 #pragma unroll
   for (int e = 0; e < 4; ++e) {
-    const int row = other / 4 * 2 + e / 2, column = other % 4 * 2 + e % 2;
+    const int row = other / 4 + e / 2 * 8, column = other % 4 * 2 + e % 2;
     data[192 + row + 16 * column] = from_lane(c[e], other);
   }
 }

@@ -7,9 +7,12 @@ R"=====(
 
 // Copies to local memory in the background. commit_copies() closes a batch, and
 // AWAIT_COPIES(n) waits until at most the n latest batches are under way.
-HELPER void copy_pair(__local double* to, const __global double* from) {
-  __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
-                       (uint)(size_t)to), "l"(from) : "memory");
+HELPER void copy_pair(__local double* to, const __global double* from,
+                      bool copy) {
+  __asm__ volatile(
+      "{ .reg .pred p; setp.ne.b32 p, %2, 0;"
+      "  @p cp.async.cg.shared.global [%0], [%1], 16; }" ::"r"((uint)(size_t)to),
+      "l"(from), "r"((int)copy) : "memory");
 }
 
 HELPER void copy_or_zero(__local double* to, const __global double* from,
@@ -19,6 +22,21 @@ HELPER void copy_or_zero(__local double* to, const __global double* from,
                    : "memory");
 }
 
+// Written with `if`, these would become a branch around each access.
+HELPER double load_or_zero(const __global double* from, bool load) {
+  double value = 0;
+  __asm__ volatile(
+      "{ .reg .pred p; setp.ne.b32 p, %2, 0; @p ld.global.f64 %0, [%1]; }"
+      : "+d"(value) : "l"(from), "r"((int)load) : "memory");
+  return value;
+}
+
+HELPER void store_if(__global double* to, double value, bool store) {
+  __asm__ volatile(
+      "{ .reg .pred p; setp.ne.b32 p, %2, 0; @p st.global.f64 [%0], %1; }" ::"l"(to),
+      "d"(value), "r"((int)store) : "memory");
+}
+
 HELPER void commit_copies(void) {
   __asm__ volatile("cp.async.commit_group;" ::: "memory");
 }
@@ -26,25 +44,17 @@ HELPER void commit_copies(void) {
 #define AWAIT_COPIES(n) \
   __asm__ volatile("cp.async.wait_group %0;" ::"n"(n) : "memory")
 
-// A warp's 16 x 8 sums += (16 x 8 of A) (8 x 8 of B). Lane 4g + t holds two rows
-// of A in two columns (a), those two rows of column g of B (b), and the same
-// two rows of the sums in columns 2t and 2t + 1 (c, row by row).
+// A warp's 16 x 8 sums += (16 x 8 of A) (8 x 8 of B). Lane 4g + t holds
+//   a: A(g, t), A(g + 8, t), A(g, t + 4), A(g + 8, t + 4)
+//   b: B(t, g), B(t + 4, g)
+//   c: the sums (g, 2t), (g, 2t + 1), (g + 8, 2t), (g + 8, 2t + 1)
 HELPER void mma(double* c, double4 a, double2 b) {
-#if CAPABILITY >= 90 && MMA_K == 8
+#if CAPABILITY >= 90
   __asm__ volatile(
       "mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 "
       "{%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
       : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
       : "d"(a.x), "d"(a.y), "d"(a.z), "d"(a.w), "d"(b.x), "d"(b.y));
-#elif CAPABILITY >= 90
-#pragma unroll
-  for (int k = 0; k < 2; ++k) {
-    __asm__ volatile(
-        "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 "
-        "{%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
-        : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
-        : "d"(k ? a.z : a.x), "d"(k ? a.w : a.y), "d"(k ? b.y : b.x));
-  }
 #else
   const double entry[4] = {a.x, a.y, a.z, a.w};
 #pragma unroll
@@ -82,9 +92,13 @@ HELPER uint warp_max(uint value) {
 // The first lane for which `test` holds, or 32.
 HELPER int first_lane(bool test) { return 32 - warp_max(test ? 32 - LANE : 0); }
 
-HELPER double reciprocal_root(double value) {
-  __asm__("rsqrt.approx.f64 %0, %0;" : "+d"(value));
-  return value;
+// 1 / sqrt(value) to about 22 bits, without a branch. The instruction takes
+// subnormal numbers for zero, so those are scaled first.
+HELPER double rough_reciprocal_root(double value) {
+  const bool tiny = as_int2(value).y < 0x00100000;
+  double root = tiny ? value * 0x1p108 : value;
+  __asm__("rsqrt.approx.ftz.f64 %0, %0;" : "+d"(root));
+  return as_double(as_int2(root) + (int2)(0, tiny ? 54 << 20 : 0));
 }
 
 // A counter that orders one group's writes before another group's reads.

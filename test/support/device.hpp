@@ -1,0 +1,81 @@
+// Helpers for tests that use the device.
+#ifndef TEST_SUPPORT_DEVICE_HPP_
+#define TEST_SUPPORT_DEVICE_HPP_
+
+#include <vector>
+
+#include "stan/math/gpu.hpp"
+#include "test/support/driver.hpp"
+#include "test/support/expect.hpp"
+
+namespace test {
+
+namespace math = stan::math;
+namespace cov = stan::math::gpu::cov;
+using math::matrix_gpu;
+using math::opencl_context;
+
+inline constexpr auto Lower = math::TriangularViewGPU::Lower;
+inline constexpr auto Upper = math::TriangularViewGPU::Upper;
+
+template <typename T = double>
+math::basic_matrix_gpu<T> up(const MatrixXd& A) {
+  return math::basic_matrix_gpu<T>(A);
+}
+
+template <typename T>
+MatrixXd down(const math::view_gpu<T>& A) {
+  return from_matrix_gpu(A).template cast<double>();
+}
+
+/** A as a block at an odd offset, surrounded by NaN. */
+template <typename T = double>
+math::block_gpu<T> inset(const MatrixXd& A) {
+  MatrixXd frame = MatrixXd::Constant(A.rows() + 4, A.cols() + 3, not_a_number);
+  frame.block(3, 1, A.rows(), A.cols()) = A;
+  return up<T>(frame).block(3, 1, A.rows(), A.cols());
+}
+
+/** A as the transposed view of its transpose. */
+template <typename T = double>
+math::block_gpu<T> by_rows(const MatrixXd& A) {
+  return up<T>(A.transpose()).transpose();
+}
+
+/** A as T holds it. */
+template <typename T>
+MatrixXd rounded(const MatrixXd& A) {
+  return A.cast<T>().template cast<double>();
+}
+
+/** Whether A is within `ulps` roundoffs of B, relative to B's largest entry. */
+template <typename T>
+::testing::AssertionResult near(const math::view_gpu<T>& A, const MatrixXd& B,
+                                double ulps) {
+  const double found = distance(down(A), B) / roundoff<T>;
+  if (found <= ulps) return ::testing::AssertionSuccess();
+  return ::testing::AssertionFailure()
+         << A.rows() << " x " << A.cols() << " is off by " << found
+         << " roundoffs";
+}
+
+#define EXPECT_CLOSE(A, B, ulps) EXPECT_TRUE(::test::near(A, B, ulps))
+#define EXPECT_SAME(A, B) EXPECT_CLOSE(A, B, 0)
+
+inline math::gpu::detail::device& device() {
+  return *math::gpu::detail::current_device();
+}
+
+/** Each tile and block size t of any tuning, as t - 1, t and t + 1. */
+inline std::vector<int> edge_sizes() {
+  std::vector<int> sizes = {1, 2, 45};
+  for (int t = 4; t <= 256; t *= 2)
+    sizes.insert(sizes.end(), {t - 1, t, t + 1});
+  return sizes;
+}
+
+inline MatrixXd L3() { return rows_of({{2, 0, 0}, {1, 3, 0}, {-1, 2, 4}}); }
+inline MatrixXd S3() { return rows_of({{4, 2, -2}, {2, 10, 5}, {-2, 5, 21}}); }
+
+}  // namespace test
+#endif  // TEST_SUPPORT_DEVICE_HPP_

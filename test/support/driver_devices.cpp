@@ -1,0 +1,115 @@
+// The test driver's platforms, devices, contexts and queues.
+#ifdef STAN_OPENCL
+
+#include <cstddef>
+#include <cstring>
+#include <string>
+
+#include "test/support/driver_call.hpp"
+
+test::driver_state& test::driver() {
+  static auto* state = new driver_state;
+  return *state;
+}
+
+namespace {
+
+using test::driver;
+
+cl_platform_id empty_platform() {
+  static int identity = 0;
+  return reinterpret_cast<cl_platform_id>(&identity);
+}
+
+cl_int answer(const void* data, std::size_t bytes, std::size_t room,
+              void* value, std::size_t* needed) {
+  if (needed != nullptr) *needed = bytes;
+  if (value != nullptr && room < bytes) return CL_INVALID_VALUE;
+  if (value != nullptr) std::memcpy(value, data, bytes);
+  return CL_SUCCESS;
+}
+
+}  // namespace
+
+cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms,
+                        cl_uint* count) {
+  MAY_FAIL();
+  if (driver().no_platforms) return -1001;
+  if (!driver().empty_platform_first)
+    return REAL(clGetPlatformIDs)(room, platforms, count);
+  if (platforms != nullptr) *platforms++ = empty_platform();
+  const cl_int code =
+      REAL(clGetPlatformIDs)(room > 0 ? room - 1 : 0, platforms, count);
+  if (count != nullptr) ++*count;
+  return code;
+}
+
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info what,
+                         std::size_t room, void* value, std::size_t* needed) {
+  MAY_FAIL();
+  if (platform == empty_platform())
+    return answer("Empty", 6, room, value, needed);
+  return REAL(clGetPlatformInfo)(platform, what, room, value, needed);
+}
+
+cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type,
+                      cl_uint room, cl_device_id* devices, cl_uint* count) {
+  MAY_FAIL();
+  if (platform == empty_platform()) return CL_DEVICE_NOT_FOUND;
+  return REAL(clGetDeviceIDs)(platform, type, room, devices, count);
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what,
+                       std::size_t room, void* value, std::size_t* needed) {
+  MAY_FAIL();
+  const test::driver_state& d = driver();
+  const auto say = [&](auto number) {
+    return answer(&number, sizeof(number), room, value, needed);
+  };
+  if (what == CL_DEVICE_MAX_WORK_GROUP_SIZE && d.group_limit != 0)
+    return say(d.group_limit);
+  if (what == CL_DEVICE_LOCAL_MEM_SIZE && d.local_bytes != 0)
+    return say(d.local_bytes);
+  if (what == CL_DEVICE_MAX_MEM_ALLOC_SIZE && d.largest_allocation != 0)
+    return say(d.largest_allocation);
+  if (what == 0x4000 && d.compute_capability != 0)
+    return say(d.compute_capability / 10);
+  if (what == 0x4001 && d.compute_capability != 0)
+    return say(d.compute_capability % 10);
+  if (what == CL_DEVICE_EXTENSIONS &&
+      (d.no_fp64 || d.compute_capability != 0)) {
+    const std::string list =
+        d.no_fp64 ? "cl_khr_icd" : "cl_khr_fp64 cl_nv_device_attribute_query";
+    return answer(list.c_str(), list.size() + 1, room, value, needed);
+  }
+  return REAL(clGetDeviceInfo)(device, what, room, value, needed);
+}
+
+cl_context clCreateContext(const cl_context_properties* properties,
+                           cl_uint count, const cl_device_id* devices,
+                           void (*notify)(const char*, const void*, std::size_t,
+                                          void*),
+                           void* data, cl_int* code) {
+  return test::create_object(__func__, code, [&](cl_int* result) {
+    ++driver().contexts;
+    return REAL(clCreateContext)(properties, count, devices, notify, data,
+                                 result);
+  });
+}
+
+#define COUNT_REFERENCES(Kind, handle)    \
+  cl_int clRetain##Kind(handle object) {  \
+    ++driver().live_objects;              \
+    return REAL(clRetain##Kind)(object);  \
+  }                                       \
+  cl_int clRelease##Kind(handle object) { \
+    --driver().live_objects;              \
+    return REAL(clRelease##Kind)(object); \
+  }
+
+COUNT_REFERENCES(Context, cl_context)
+COUNT_REFERENCES(CommandQueue, cl_command_queue)
+COUNT_REFERENCES(Program, cl_program)
+COUNT_REFERENCES(Kernel, cl_kernel)
+
+#endif  // STAN_OPENCL

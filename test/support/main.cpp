@@ -1,0 +1,48 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstddef>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <functional>
+
+#include "test/support/expect.hpp"
+
+namespace test {
+
+void in_child_process(const std::function<void()>& body) {
+  std::fflush(nullptr);
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(900);  // ends a hang
+    const ::testing::TestResult& result =
+        *::testing::UnitTest::GetInstance()->current_test_info()->result();
+    const int before = result.total_part_count();
+    EXPECT_NO_THROW(body());
+    std::exit(result.total_part_count() > before && result.Failed() ? 1 : 0);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0) << "the child's wait status";
+}
+
+std::size_t resident_bytes() {
+  std::size_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return pages * sysconf(_SC_PAGESIZE);
+}
+
+class reseeder : public ::testing::EmptyTestEventListener {
+  void OnTestStart(const ::testing::TestInfo& /*test*/) override { seed(1); }
+};
+
+}  // namespace test
+
+int main(int argc, char** argv) {
+  // Without a pool every buffer is fresh, and so full of the test driver's NaN.
+  setenv("STAN_OPENCL_POOL_MIB", "0", 0);
+  ::testing::InitGoogleTest(&argc, argv);
+  ::testing::UnitTest::GetInstance()->listeners().Append(new test::reseeder);
+  return RUN_ALL_TESTS();
+}

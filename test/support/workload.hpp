@@ -1,0 +1,39 @@
+#ifndef TEST_SUPPORT_WORKLOAD_HPP_
+#define TEST_SUPPORT_WORKLOAD_HPP_
+
+#include <cmath>
+
+#include "test/support/device.hpp"
+
+namespace test {
+
+/** Runs every kernel once at order n, and checks the results. */
+template <typename T>
+void check_every_kernel(int n) {
+  const double ulps = 200.0 * n;
+  const MatrixXd a =
+      random(n, n) + 0.75 * std::sqrt(n) * eye(n).colwise().reverse();
+  const MatrixXd s = random_spd(n);
+  const MatrixXd tall = random(40 * n, 3);
+  const auto A = up<T>(a);
+  const auto S = up<T>(s);
+  EXPECT_CLOSE(A * S, times(a, s), ulps);
+  EXPECT_CLOSE(crossprod(up<T>(tall)), times(tall.transpose(), tall), ulps);
+  EXPECT_CLOSE(A * S.col(0), times(a, s.col(0)), ulps);
+  EXPECT_CLOSE(cholesky_decompose(S), eigen_cholesky(s), ulps);
+  EXPECT_CLOSE(inverse_spd(S), eigen_inverse(s), ulps);
+  EXPECT_CLOSE(inverse(A), eigen_inverse(a), ulps);
+  EXPECT_CLOSE(mdivide_left_spd(S, S.col(1)), eye(n).col(1), ulps);
+  // With a dot-product covariance, d/d sigma0 has a closed form.
+  const auto g =
+      gp_log_marginal_gradient(cov::dot_prod(1), A.col(0), S.col(0), 2.0);
+  const MatrixXd W = eigen_inverse(
+      (times(a.col(0), a.col(0).transpose()) + 4 * eye(n)).array() + 1);
+  const MatrixXd alpha = times(W, s.col(0));
+  EXPECT_CLOSE(g.d_y, -alpha, ulps);
+  EXPECT_NEAR(g.d_parameters(0), alpha.sum() * alpha.sum() - W.sum(),
+              ulps * roundoff<T>);
+}
+
+}  // namespace test
+#endif  // TEST_SUPPORT_WORKLOAD_HPP_

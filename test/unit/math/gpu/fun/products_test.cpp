@@ -1,0 +1,129 @@
+#ifdef STAN_OPENCL
+
+#include <array>
+#include <stdexcept>
+
+#include "test/support/device.hpp"
+
+namespace test {
+
+PRECISION_SUITE(products);
+
+TYPED_TEST(products, small_integers_are_exact_at_every_edge) {
+  for (const int t : edge_sizes()) {
+    for (const auto& [m, k, n] : {std::array{t, t, t},
+                                  {t, 19, 70},
+                                  {33, t, 2},
+                                  {1, t, 257},
+                                  {45, 6, t}}) {
+      SCOPED_TRACE(::testing::Message() << m << " x " << k << " x " << n);
+      const MatrixXd a = random_integers(m, k);
+      const MatrixXd b = random_integers(k, n);
+      const MatrixXd c = times(a, b);
+      EXPECT_SAME(up<TypeParam>(a) * up<TypeParam>(b), c);
+      EXPECT_SAME(by_rows<TypeParam>(a) * up<TypeParam>(b), c);
+      EXPECT_SAME(up<TypeParam>(a) * by_rows<TypeParam>(b), c);
+      EXPECT_SAME(by_rows<TypeParam>(a) * by_rows<TypeParam>(b), c);
+      EXPECT_SAME(inset<TypeParam>(a) * inset<TypeParam>(b), c);
+      EXPECT_SAME(tcrossprod(up<TypeParam>(a)), times(a, a.transpose()));
+      EXPECT_SAME(crossprod(inset<TypeParam>(b)), times(b.transpose(), b));
+    }
+  }
+}
+
+TEST(multiply, matches_the_closed_form) {
+  const double k = 301;
+  const VectorXd i = VectorXd::LinSpaced(130, 1, 130);
+  const VectorXd p = VectorXd::LinSpaced(301, 1, k);
+  const MatrixXd C =
+      down(up(i.replicate(1, 301) + p.transpose().replicate(130, 1)) *
+           up(p.replicate(1, 130) - i.transpose().replicate(301, 1)));
+  for (int e = 0; e < C.size(); ++e) {
+    const double row = i(e % 130);
+    const double col = i(e / 130);
+    ASSERT_EQ(C(e), (row - col) * k * (k + 1) / 2 +
+                        k * (k + 1) * (2 * k + 1) / 6 - k * row * col);
+  }
+}
+
+/** The device picks among shapes by size; this tries each at one ragged size.
+ */
+TYPED_TEST(products, every_tile_shape_agrees) {
+  const bool tensor = device().on_tensor_path() && sizeof(TypeParam) == 8;
+  auto& shapes = tensor                   ? device().tensor_shapes.gemm
+                 : sizeof(TypeParam) == 8 ? device().shapes.gemm_double
+                                          : device().shapes.gemm_float;
+  const auto all = shapes;
+  const MatrixXd a = random_integers(1161, 203);
+  const MatrixXd b = random_integers(203, 131);
+  for (const auto& shape : all) {
+    shapes = {shape};
+    EXPECT_SAME(up<TypeParam>(a) * up<TypeParam>(b), times(a, b));
+    EXPECT_SAME(by_rows<TypeParam>(a) * by_rows<TypeParam>(b), times(a, b));
+    EXPECT_SAME(tcrossprod(inset<TypeParam>(a)), times(a, a.transpose()));
+    EXPECT_SAME(crossprod(up<TypeParam>(a)), times(a.transpose(), a));
+    EXPECT_SAME(up<TypeParam>(poisoned(a)).template triangular<Lower>() *
+                    up<TypeParam>(b),
+                times(lower(a), b));
+  }
+  shapes = all;
+}
+
+TYPED_TEST(products, meet_the_entrywise_bound) {
+  for (const auto& [m, k, n] : {std::array{200, 300, 150},
+                                {50, 100000, 50},
+                                {3000, 700, 1},
+                                {1, 3000, 700},
+                                {500, 1, 600},
+                                {1, 300000, 1}}) {
+    const MatrixXd a = random(m, k);
+    const MatrixXd b = random(k, n);
+    EXPECT_LT(product_ratio(a, b, down(up<TypeParam>(a) * up<TypeParam>(b)),
+                            roundoff<TypeParam>),
+              16)
+        << m << " x " << k;
+  }
+}
+
+TYPED_TEST(products, never_read_the_unused_half) {
+  for (const int n : {1, 17, 64, 129, 300}) {
+    const MatrixXd l = lower(random_integers(n, n));
+    const MatrixXd b = random_integers(n, n);
+    const auto L = up<TypeParam>(poisoned(l)).template triangular<Lower>();
+    const auto B = up<TypeParam>(b);
+    EXPECT_SAME(L * B, times(l, b));
+    EXPECT_SAME(B * L.transpose(), times(b, l.transpose()));
+    EXPECT_SAME(L * L, times(l, l));
+    EXPECT_SAME(crossprod(L), times(l.transpose(), l));
+    EXPECT_SAME(L * B.col(0), times(l, b.col(0)));
+  }
+}
+
+TYPED_TEST(products, of_empty_shapes) {
+  using matrix = math::basic_matrix_gpu<TypeParam>;
+  EXPECT_SAME(matrix(4, 0) * matrix(0, 6), MatrixXd::Zero(4, 6));
+  EXPECT_SAME(matrix(0, 3) * matrix(3, 6), MatrixXd(0, 6));
+  EXPECT_SAME(multiply_transpose(matrix(4, 0)), MatrixXd::Zero(4, 4));
+  EXPECT_SAME(quad_form(matrix(), matrix(0, 2)), MatrixXd::Zero(2, 2));
+}
+
+TYPED_TEST(products, with_diagonals_and_quadratic_forms) {
+  const MatrixXd a = random_integers(21, 21);
+  const MatrixXd b = random_integers(21, 5);
+  const auto A = inset<TypeParam>(a);
+  const auto B = inset<TypeParam>(b);
+  EXPECT_SAME(quad_form(A, B), times(b.transpose(), times(a, b)));
+  EXPECT_SAME(diag_pre_multiply(A.row(2), B), a.row(2).asDiagonal() * b);
+  EXPECT_SAME(diag_post_multiply(B, B.row(0)), b * b.row(0).asDiagonal());
+  EXPECT_ERROR(std::invalid_argument, B * A,
+               "multiply: A is 21 x 5 and B is 21 x 21, but the columns of A "
+               "must match the rows of B");
+  EXPECT_ERROR(std::invalid_argument, quad_form(B, B),
+               "quad_form: A is 21 x 5, but must be square");
+  EXPECT_ERROR(std::invalid_argument, diag_post_multiply(B, B.col(0)),
+               "must be a vector of 5 entries");
+}
+
+}  // namespace test
+
+#endif  // STAN_OPENCL

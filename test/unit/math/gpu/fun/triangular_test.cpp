@@ -1,0 +1,102 @@
+#ifdef STAN_OPENCL
+
+#include <array>
+#include <stdexcept>
+#include <tuple>
+
+#include "test/support/device.hpp"
+
+namespace test {
+
+PRECISION_SUITE(triangular);
+
+template <typename T>
+void expect_all_solves(const MatrixXd& l, int count) {
+  constexpr double u = roundoff<T>;
+  const MatrixXd b = random(l.rows(), count);
+  const MatrixXd lt = l.transpose();
+  const auto B = inset<T>(b);
+  const std::array<math::view_gpu<T>, 3> layouts = {
+      up<T>(poisoned(l)), inset<T>(poisoned(l)), by_rows<T>(poisoned(l))};
+  for (const auto& L : layouts) {
+    EXPECT_LT(solve_ratio(l, down(mdivide_left_tri_low(L, B)), b, u), 30);
+    EXPECT_LT(
+        solve_ratio(lt, down(math::mdivide_left_tri<Upper>(L.transpose(), B)),
+                    b, u),
+        30);
+    EXPECT_LT(solve_ratio(
+                  lt, down(mdivide_right_tri_low(B.transpose(), L)).transpose(),
+                  b, u),
+              30);
+    EXPECT_LT(solve_ratio(l,
+                          down(math::mdivide_right_tri<Upper>(B.transpose(),
+                                                              L.transpose()))
+                              .transpose(),
+                          b, u),
+              30);
+  }
+}
+
+TYPED_TEST(triangular, solves_and_inverts_at_every_edge) {
+  for (const int n : edge_sizes()) {
+    SCOPED_TRACE(n);
+    const MatrixXd l = random_lower(n);
+    for (const int count : {1, 2, 67}) expect_all_solves<TypeParam>(l, count);
+    const MatrixXd X =
+        down(lower_triangular_inverse(inset<TypeParam>(poisoned(l))));
+    EXPECT_LT(inverse_ratio(l, X, roundoff<TypeParam>), 30);
+    EXPECT_EQ(X, lower(X));
+  }
+}
+
+TEST(triangular_solve, is_accurate_on_ill_conditioned_factors) {
+  const auto usual = device().tensor_shapes;
+  for (const int order : {usual.trsm_order, 128}) {
+    device().tensor_shapes.trsm_order = order;
+    for (const double scale : {1e-145, 1.0, 1e145}) {
+      for (const int count : {1, 70})
+        expect_all_solves<double>(
+            eigen_cholesky(nearly_singular_covariance(600, 1e-11)) * scale,
+            count);
+    }
+  }
+  device().tensor_shapes = usual;
+}
+
+TYPED_TEST(triangular, refuses_bad_triangles) {
+  const auto B = up<TypeParam>(MatrixXd::Zero(100, 3));
+  for (const auto& [i, j, value, why] :
+       {std::tuple{
+            70, 70, 0.0,
+            "singular, with a zero on the diagonal (pivot 71 of 100 is 0)"},
+        {99, 99, infinity, "not finite"},
+        {90, 3, not_a_number, "not finite"},
+        {90, 80, infinity, "not finite"}}) {
+    MatrixXd l = random_lower(100);
+    l(i, j) = value;
+    const auto L = up<TypeParam>(l);
+    EXPECT_ERROR(std::domain_error, lower_triangular_inverse(L), why);
+    EXPECT_ERROR(std::domain_error, mdivide_left_tri_low(L, B), why);
+    EXPECT_ERROR(std::domain_error, mdivide_left_tri_low(L, B.col(0)), why);
+    EXPECT_ERROR(std::domain_error, mdivide_right_tri_low(B.transpose(), L),
+                 why);
+  }
+  EXPECT_ERROR(std::invalid_argument, mdivide_left_tri_low(B, B),
+               "mdivide_left_tri_low: A is 100 x 3, but must be square");
+  EXPECT_ERROR(std::invalid_argument,
+               mdivide_right_tri_low(B, up<TypeParam>(eye(100))),
+               "the columns of B must match the rows of A");
+}
+
+TYPED_TEST(triangular, takes_empty_shapes) {
+  using matrix = math::basic_matrix_gpu<TypeParam>;
+  EXPECT_SAME(lower_triangular_inverse(matrix()), MatrixXd());
+  EXPECT_SAME(chol2inv(matrix()), MatrixXd());
+  EXPECT_SAME(mdivide_left_tri_low(matrix(), matrix(0, 3)), MatrixXd(0, 3));
+  EXPECT_SAME(mdivide_left_tri_low(up<TypeParam>(L3()), matrix(3, 0)),
+              MatrixXd(3, 0));
+}
+
+}  // namespace test
+
+#endif  // STAN_OPENCL

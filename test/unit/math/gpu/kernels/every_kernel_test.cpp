@@ -1,0 +1,23 @@
+// Every kernel at small ragged sizes: short enough for Oclgrind.
+#ifdef STAN_OPENCL
+
+#include <string>
+
+#include "test/support/workload.hpp"
+
+namespace test {
+
+PRECISION_SUITE(every_kernel);
+
+TYPED_TEST(every_kernel, is_right_within_its_buffers) {
+  // Oclgrind tracks unset memory itself, which the driver's NaN would hide.
+  const bool simulated =
+      device().info.name.find("Oclgrind") != std::string::npos;
+  driver().fill_with_nan = driver().guard_buffers = !simulated;
+  for (const int n : {5, 37}) check_every_kernel<TypeParam>(n);
+  EXPECT_EQ(driver().broken_guards, 0);
+}
+
+}  // namespace test
+
+#endif  // STAN_OPENCL

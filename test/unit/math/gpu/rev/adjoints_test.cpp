@@ -1,0 +1,138 @@
+#ifdef STAN_OPENCL
+
+#include <functional>
+#include <stdexcept>
+
+#include "test/support/device.hpp"
+
+namespace test {
+
+using unary = std::function<matrix_gpu(const matrix_gpu&)>;
+
+/** That `adjoint` is the gradient of sum(weights .* f(A)). */
+void expect_gradient(const matrix_gpu& adjoint, const unary& f,
+                     const MatrixXd& a, const MatrixXd& weights,
+                     bool symmetric = false) {
+  const auto objective = [&](const MatrixXd& x) {
+    return down(f(up(x))).cwiseProduct(weights).sum();
+  };
+  EXPECT_LT(distance(down(adjoint), finite_difference(objective, a, symmetric)),
+            1e-7);
+  if (symmetric) {
+    EXPECT_SAME(adjoint, down(adjoint).transpose());
+  }
+}
+
+class adjoint : public ::testing::Test {
+ protected:
+  const MatrixXd s = random_spd(5);
+  const MatrixXd a = s + random(5, 5);
+  const MatrixXd b = random(5, 3);
+  const MatrixXd w = random(5, 5);
+  const MatrixXd v = random(5, 3);
+  const matrix_gpu S{s};
+  const matrix_gpu A{a};
+  const matrix_gpu B{b};
+  const matrix_gpu W{w};
+  const matrix_gpu V{v};
+};
+
+#define OF(expression) \
+  [&](const matrix_gpu& X) { return matrix_gpu(expression); }
+
+TEST_F(adjoint, of_products) {
+  const auto [A_adj, B_adj] = multiply_adjoint(A, B, V);
+  expect_gradient(A_adj, OF(X * B), a, v);
+  expect_gradient(B_adj, OF(A * X), b, v);
+  expect_gradient(multiply_transpose_adjoint(B, W), OF(multiply_transpose(X)),
+                  b, w);
+  EXPECT_ERROR(std::invalid_argument, multiply_adjoint(A, B, W),
+               "multiply_adjoint: C_adj is 5 x 5, but A B is 5 x 3");
+}
+
+TEST_F(adjoint, of_factors_and_inverses) {
+  const matrix_gpu L = cholesky_decompose(S);
+  expect_gradient(
+      cholesky_decompose_adjoint(up(poisoned(down(L))), up(poisoned(w))),
+      OF(cholesky_decompose(X)), s, w, true);
+  expect_gradient(inverse_adjoint(inverse(A), W), OF(inverse(X)), a, w);
+  expect_gradient(inverse_spd_adjoint(inverse_spd(S), W), OF(inverse_spd(X)), s,
+                  w, true);
+  expect_gradient(
+      lower_triangular_inverse_adjoint(lower_triangular_inverse(A), W),
+      OF(lower_triangular_inverse(X)), a, w);
+  expect_gradient(chol2inv_adjoint(A, chol2inv(A), W), OF(chol2inv(X)), a, w);
+}
+
+TEST_F(adjoint, of_left_solves) {
+  const auto check = [&](auto solve, auto adjoints, const MatrixXd& m,
+                         bool symmetric) {
+    const matrix_gpu M(m);
+    const auto both = adjoints(M, solve(M, B), V);
+    expect_gradient(both.first, OF(solve(X, B)), m, v, symmetric);
+    expect_gradient(both.second, OF(solve(M, X)), b, v);
+  };
+#define CALL(...) [](const auto&... x) { return __VA_ARGS__(x...); }
+  check(CALL(mdivide_left), CALL(mdivide_left_adjoint), a, false);
+  check(CALL(mdivide_left_spd), CALL(mdivide_left_spd_adjoint), s, true);
+  check(CALL(mdivide_left_tri_low), CALL(mdivide_left_tri_low_adjoint), a,
+        false);
+  check(CALL(math::mdivide_left_tri<Upper>),
+        CALL(math::mdivide_left_tri_adjoint<Upper>), a, false);
+}
+
+TEST_F(adjoint, of_right_solves) {
+  const auto check = [&](auto solve, auto adjoints) {
+    const auto both = adjoints(A, solve(B.transpose(), A), V.transpose());
+    expect_gradient(both.first, OF(solve(X, A)), b.transpose(), v.transpose());
+    expect_gradient(both.second, OF(solve(B.transpose(), X)), a, v.transpose());
+  };
+  check(CALL(mdivide_right), CALL(mdivide_right_adjoint));
+  check(CALL(mdivide_right_tri_low), CALL(mdivide_right_tri_low_adjoint));
+  check(CALL(math::mdivide_right_tri<Upper>),
+        CALL(math::mdivide_right_tri_adjoint<Upper>));
+}
+
+TEST_F(adjoint, of_log_determinants) {
+  const MatrixXd three = 3 * eye(1);
+  expect_gradient(log_determinant_adjoint(A, 3),
+                  OF(eye(1) * log_determinant(X)), a, three);
+  expect_gradient(log_determinant_adjoint(math::lu_gpu(A), 3),
+                  OF(eye(1) * log_determinant(X)), a, three);
+  expect_gradient(log_determinant_spd_adjoint(S, 3),
+                  OF(eye(1) * log_determinant_spd(X)), s, three, true);
+  expect_gradient(log_determinant_spd_adjoint(math::llt_gpu(S), 3),
+                  OF(eye(1) * log_determinant_spd(X)), s, three, true);
+}
+
+TEST_F(adjoint, adds_up_for_a_matrix_used_twice) {
+  const auto [first, second] =
+      mdivide_left_adjoint(A, mdivide_left(A, A.transpose()), W);
+  expect_gradient(first + second.transpose(),
+                  OF(mdivide_left(X, X.transpose())), a, w);
+}
+
+PRECISION_SUITE(adjoints);
+
+TYPED_TEST(adjoints, match_closed_forms) {
+  const auto X = up<TypeParam>(rows_of({{1, 2}, {3, 4}}));
+  const auto [left, right] =
+      multiply_adjoint(X, X, up<TypeParam>(MatrixXd::Ones(2, 2)));
+  EXPECT_SAME(left + right, rows_of({{7, 11}, {9, 13}}));
+  EXPECT_CLOSE(
+      log_determinant_spd_adjoint(up<TypeParam>(rows_of({{4, 2}, {2, 10}})), 1),
+      rows_of({{5, -1}, {-1, 2}}) / 18, 8);
+
+  // Through the factor, log det A = 2 sum log L(i, i) has the gradient A^-1.
+  for (const int n : {0, 1, 150}) {
+    const MatrixXd a = random_spd(n);
+    const auto L = cholesky_decompose(up<TypeParam>(a));
+    EXPECT_CLOSE(
+        cholesky_decompose_adjoint(L, diag_matrix(elt_divide(2, L.diagonal()))),
+        eigen_inverse(a), 100);
+  }
+}
+
+}  // namespace test
+
+#endif  // STAN_OPENCL

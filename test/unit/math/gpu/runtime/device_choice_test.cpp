@@ -1,0 +1,187 @@
+// Each test starts OpenCL afresh, in a child process.
+#ifdef STAN_OPENCL
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "test/support/workload.hpp"
+
+namespace test {
+
+TEST(device_choice, no_driver_is_an_error_with_a_cure) {
+  in_child_process([] {
+    driver().no_platforms = true;
+    EXPECT_ERROR(std::system_error, matrix_gpu(2, 2),
+                 "matrix_gpu: no OpenCL driver was found. Install");
+    EXPECT_EQ(opencl_context.capabilities(),
+              "No OpenCL platform is installed.\n");
+    EXPECT_EQ(cholesky_decompose(matrix_gpu()).size(), 0);
+    driver().no_platforms = false;
+    EXPECT_SAME(cholesky_decompose(up(S3())), L3());
+  });
+}
+
+TEST(device_choice, bad_ids_list_what_exists) {
+  in_child_process([] {
+    for (const auto& [name, value] : {std::pair{"OPENCL_PLATFORM_ID", "9"},
+                                      {"OPENCL_DEVICE_ID", "-1"},
+                                      {"OPENCL_DEVICE_ID", "gpu"},
+                                      {"OPENCL_DEVICE_ID", "0x"}}) {
+      setenv(name, value, 1);
+      EXPECT_ERROR(std::system_error, opencl_context.queue(),
+                   std::string(name) + " is " + value + ", but");
+      EXPECT_ERROR(std::system_error, opencl_context.queue(),
+                   opencl_context.capabilities());
+      unsetenv(name);
+    }
+    EXPECT_ERROR(std::system_error, opencl_context.select_device(0, 99),
+                 "device_id is 99");
+    setenv("STAN_OPENCL_KERNELS", "fast", 1);
+    EXPECT_ERROR(
+        std::system_error, opencl_context.queue(),
+        "STAN_OPENCL_KERNELS is \"fast\"; unset it, or use one of portable");
+    setenv("STAN_OPENCL_KERNELS", "portable", 1);
+    EXPECT_NE(opencl_context.description().find("kernel path: portable"),
+              std::string::npos);
+  });
+}
+
+TEST(device_choice, passes_over_an_empty_platform_unless_it_is_asked_for) {
+  in_child_process([] {
+    unsetenv("OPENCL_PLATFORM_ID");
+    driver().empty_platform_first = true;
+    EXPECT_ERROR(std::system_error, opencl_context.select_device(0, 0),
+                 "no device is available on platform 0");
+    EXPECT_SAME(cholesky_decompose(up(S3())), L3());
+    EXPECT_GE(device().info.platform_id, 1);
+  });
+}
+
+TEST(device_choice, prefers_a_gpu_and_then_fp64) {
+  namespace detail = math::gpu::detail;
+  std::vector<detail::platform_info> platforms(1);
+  for (const auto& [type, fp64] : {std::pair{CL_DEVICE_TYPE_CPU, false},
+                                   {CL_DEVICE_TYPE_CPU, true},
+                                   {CL_DEVICE_TYPE_GPU, false},
+                                   {CL_DEVICE_TYPE_GPU, true}}) {
+    detail::device_info info;
+    info.type = type;
+    info.fp64 = fp64;
+    info.available = true;
+    info.device_id = static_cast<int>(platforms[0].devices.size());
+    platforms[0].devices.push_back(info);
+    EXPECT_EQ(detail::choose_device(platforms, {}).info.device_id,
+              info.device_id);
+  }
+  platforms[0].devices.back().available = false;
+  EXPECT_EQ(detail::choose_device(platforms, {}).info.device_id, 2);
+}
+
+TEST(device_choice, select_device_leaves_older_matrices_usable) {
+  in_child_process([] {
+    setenv("POCL_DEVICES", "pthread pthread", 1);
+    std::vector<std::pair<int, int>> ids;
+    for (const auto& platform : math::gpu::detail::query_platforms()) {
+      for (const auto& d : platform.devices)
+        ids.emplace_back(d.platform_id, d.device_id);
+    }
+    if (ids.size() < 2) GTEST_SKIP() << "there is only one device";
+    setenv("OPENCL_PLATFORM_ID", "9", 1);  // select_device comes first
+    opencl_context.select_device(ids[0].first, ids[0].second);
+    matrix_gpu older = up(S3());
+    opencl_context.select_device(ids[1].first, ids[1].second);
+    const matrix_gpu newer = up(S3());
+    EXPECT_NE(opencl_context.description().find("named by select_device"),
+              std::string::npos);
+    EXPECT_SAME(cholesky_decompose(older), L3());
+    EXPECT_ERROR(std::invalid_argument, older * newer,
+                 "multiply: the matrices are on different devices");
+    EXPECT_ERROR(std::invalid_argument, math::copy(older, newer),
+                 "different devices");
+    opencl_context.select_device(ids[0].first, ids[0].second);
+    EXPECT_SAME(older - up(S3()), MatrixXd::Zero(3, 3));
+  });
+}
+
+TEST(small_device, with_few_work_items) {
+  for (const std::size_t items : {1, 16, 64}) {
+    in_child_process([items] {
+      setenv("STAN_OPENCL_TUNING", "gpu", 1);
+      setenv("STAN_OPENCL_KERNELS", "portable", 1);
+      driver().group_limit = items;
+      check_every_kernel<double>(70);
+    });
+  }
+}
+
+TEST(small_device, whose_kernels_allow_fewer_items_than_it_does) {
+  in_child_process([] {
+    setenv("STAN_OPENCL_TUNING", "minimal", 1);
+    setenv("STAN_OPENCL_KERNELS", "portable", 1);
+    driver().kernel_group_limit = 1;
+    check_every_kernel<double>(70);
+  });
+}
+
+TEST(small_device, with_16_kib_of_local_memory) {
+  in_child_process([] {
+    driver().local_bytes = 16 << 10;
+    check_every_kernel<double>(70);
+  });
+}
+
+TEST(small_device, without_fp64) {
+  in_child_process([] {
+    driver().no_fp64 = true;
+    EXPECT_ERROR(std::system_error, matrix_gpu(2, 2),
+                 device().info.name +
+                     " has no double precision (fp64). Use matrix_gpu_f");
+    check_every_kernel<float>(70);
+  });
+}
+
+/** On any device: it claims tensor cores, and then lets the library down. */
+void expect_fallback(const std::string& marker, const std::string& substitute,
+                     const std::string& why) {
+  in_child_process([&] {
+    unsetenv("STAN_OPENCL_KERNELS");
+    driver().compute_capability = 90;
+    driver().source_marker = marker;
+    driver().substitute = substitute;
+    driver().source_edit = {"#define WARP_M",
+                            "#error no tensor cores here\n#define WARP_M"};
+    EXPECT_SAME(cholesky_decompose(up(S3())), L3());
+    EXPECT_NE(opencl_context.description().find("kernel path: portable"),
+              std::string::npos);
+    EXPECT_NE(opencl_context.description().find(why), std::string::npos)
+        << opencl_context.description();
+    check_every_kernel<double>(70);
+  });
+}
+
+TEST(tensor_path, falls_back_when_its_check_does_not_build) {
+  expect_fallback("KERNEL probe", "not OpenCL", "probe failed to build");
+}
+
+TEST(tensor_path, falls_back_on_a_wrong_answer) {
+  expect_fallback("KERNEL probe", "__kernel void probe(__global long* data) {}",
+                  "failed their known-answer check");
+}
+
+TEST(tensor_path, falls_back_when_a_later_kernel_does_not_build) {
+  expect_fallback("KERNEL probe", R"(
+    #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+    __kernel void probe(__global double* d) {
+      for (int e = get_local_id(0); e < 128; e += 32)
+        for (int k = 0; k < 8; ++k) d[192 + e] += d[e % 16 + 16 * k] * d[128 + k + e / 16 * 8];
+    })",
+                  "tensor_potrf failed to build");
+}
+
+}  // namespace test
+
+#endif  // STAN_OPENCL

@@ -1,0 +1,109 @@
+#ifdef STAN_OPENCL
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <cstddef>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include "test/support/device.hpp"
+
+namespace test {
+
+constexpr std::size_t mebibyte = 1 << 20;
+
+TEST(memory, past_the_largest_allocation_is_refused_at_once) {
+  in_child_process([] {
+    driver().largest_allocation = std::size_t{301} * 301 * 8;
+    EXPECT_SAME(cholesky_decompose(up(min_matrix(301))),
+                lower(MatrixXd::Ones(301, 301)));
+    const int calls = driver().calls;
+    EXPECT_ERROR(std::system_error, matrix_gpu(301, 302),
+                 "a 301 x 302 matrix needs 727216 bytes, but the limit on");
+    EXPECT_EQ(driver().calls, calls);
+  });
+}
+
+TEST(memory, under_a_cap_on_host_memory_is_an_error) {
+  in_child_process([] {
+    EXPECT_SAME(cholesky_decompose(up(S3())), L3());
+    std::size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    const rlimit cap{pages * sysconf(_SC_PAGESIZE) + 256 * mebibyte,
+                     RLIM_INFINITY};
+    ASSERT_EQ(setrlimit(RLIMIT_AS, &cap), 0);
+    EXPECT_ERROR(std::system_error,
+                 matrix_gpu(MatrixXd::Zero(1 << 20, 1 << 20)),
+                 "1048576 x 1048576");
+    if (device().info.is_cpu()) {
+      EXPECT_ERROR(std::system_error, matrix_gpu(8000, 8000), "bytes wanted");
+    }
+    EXPECT_SAME(cholesky_decompose(up(S3())), L3());
+  });
+}
+
+TEST(memory, pool_is_bounded_reused_and_can_be_emptied) {
+  opencl_context.set_pool_limit(4 * mebibyte);
+  const std::size_t held = driver().live_bytes;
+  for (int n = 300; n < 600; n += 7) {
+    const matrix_gpu A(n, n);
+    EXPECT_GE(opencl_context.memory().in_use, sizeof(double) * n * n);
+    EXPECT_LE(opencl_context.memory().pooled, 4 * mebibyte);
+  }
+  cl_mem buffer = up(MatrixXd::Constant(100, 100, not_a_number)).buffer()();
+  const matrix_gpu again(100, 100);
+  EXPECT_EQ(again.buffer()(), buffer);
+  EXPECT_SAME(again, MatrixXd::Zero(100, 100));
+  opencl_context.release_memory();
+  EXPECT_EQ(opencl_context.memory().pooled, 0U);
+  EXPECT_EQ(driver().live_bytes, held + opencl_context.memory().in_use);
+}
+
+TEST(memory, a_full_device_gets_the_pool_back) {
+  opencl_context.set_pool_limit(64 * mebibyte);
+  driver().memory_bytes = driver().live_bytes + 10 * mebibyte;
+  for (int n = 700; n < 1000; n += 50) EXPECT_EQ(sum(math::identity(n)), n);
+  const matrix_gpu held(1000, 1000);
+  EXPECT_ERROR(std::system_error, held + held, "bytes wanted");
+  EXPECT_EQ(sum(held), 0);
+  driver().memory_bytes = 0;
+}
+
+TEST(memory, stays_flat_over_200000_products) {
+  opencl_context.set_pool_limit(mebibyte);
+  const matrix_gpu A = up(random(8, 8));
+  const MatrixXd v = random(8, 1);
+  const auto run = [&](int count) {
+    for (int round = 0; round < count; ++round) A* matrix_gpu(v);
+  };
+  run(20000);
+  const std::size_t host = resident_bytes();
+  const std::size_t on_device = driver().live_bytes;
+  run(180000);
+  EXPECT_LT(resident_bytes(), host + 4 * mebibyte);
+  EXPECT_EQ(driver().live_bytes, on_device);
+}
+
+/** Times belong to the benchmark; here the work is counted in driver calls. */
+TEST(memory, and_calls_grow_only_with_the_operation) {
+  opencl_context.set_pool_limit(256 * mebibyte);
+  const auto cost = [](int n) {
+    const matrix_gpu A = math::identity(n);
+    inverse_spd(A);
+    opencl_context.release_memory();
+    const int calls = driver().calls;
+    EXPECT_EQ(trace(inverse_spd(A)), n);
+    return std::pair<double, double>(driver().calls - calls,
+                                     opencl_context.memory().peak);
+  };
+  const auto [calls, bytes] = cost(400);
+  const auto [more_calls, more_bytes] = cost(1265);  // ten times the entries
+  EXPECT_LT(more_calls, 10 * calls);
+  EXPECT_LT(more_bytes, 12 * bytes);
+}
+
+}  // namespace test
+
+#endif  // STAN_OPENCL
