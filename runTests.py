@@ -106,7 +106,8 @@ def main() -> int:
                                      os.environ.get("MAKEFLAGS", ""))
     if arguments.install:
         installer = [str(ROOT / "lib/install.sh"), "library", "test"]
-        if subprocess.run(installer, check=False).returncode != 0:
+        given = {**os.environ, **dict(v.split("=", 1) for v in variables)}
+        if subprocess.run(installer, env=given, check=False).returncode != 0:
             return 1
     make = ["make", "--no-print-directory", f"-j{arguments.jobs}", *variables]
     understood, switch = execute([*make, "print-device"])

@@ -8,7 +8,7 @@
 #include "stan/math/gpu/fun/general.hpp"
 #include "stan/math/gpu/fun/host.hpp"
 #include "stan/math/gpu/fun/offload_policy.hpp"
-#include "stan/math/gpu/fun/products.hpp"
+#include "stan/math/gpu/fun/operators.hpp"
 #include "stan/math/gpu/matrix/copy.hpp"
 
 namespace stan::math::gpu {

@@ -12,8 +12,9 @@
    STAN_MATH_GPU_VERSION_PATCH)
 
 // Under CmdStan, STAN_OPENCL also starts Stan's own backend, so the headers
-// test a macro that can be set alone.
-#if defined(STAN_OPENCL) && !defined(STAN_MATH_GPU)
+// test a macro that can be set alone, or held off by STAN_MATH_GPU_OFF.
+#if defined(STAN_OPENCL) && !defined(STAN_MATH_GPU) && \
+    !defined(STAN_MATH_GPU_OFF)
 #define STAN_MATH_GPU
 #endif
 #endif  // STAN_MATH_GPU_RUNTIME_CONFIG_HPP_

@@ -1,0 +1,129 @@
+// A USER_HEADER for CmdStan: the functions that stan_math_gpu.stanfunctions
+// declares. With the library switched off they are Stan's own functions.
+//
+// Arguments may be Eigen expressions, so each is evaluated once, by to_ref.
+#ifndef STAN_MATH_GPU_CMDSTAN_HPP_
+#define STAN_MATH_GPU_CMDSTAN_HPP_
+
+#include <ostream>
+
+#include "stan/math/gpu/cmdstan/on_device.hpp"
+
+#ifdef STAN_MATH_GPU_BESIDE_STAN
+
+#ifdef STAN_MATH_GPU
+#define STAN_MATH_GPU_GP(name, ...)                                      \
+  stan::math::gpu::detail::stan_gp_lpdf<Propto>(                         \
+      "gpu_gp_" #name "_lpdf",                                           \
+      [](const auto&... p) { return stan::math::gpu::cov::name(p...); }, \
+      stan::math::to_ref(y), x, sigma, __VA_ARGS__)
+#else
+#define STAN_MATH_GPU_GP(name, ...)                                         \
+  stan::math::multi_normal_cholesky_lpdf<Propto>(                           \
+      y, Eigen::VectorXd::Zero(x.size()).eval(),                            \
+      stan::math::cholesky_decompose(                                       \
+          stan::math::add_diag(stan::math::gp_##name##_cov(x, __VA_ARGS__), \
+                               stan::math::square(sigma))))
+#endif
+
+/** y ~ N(0, gp_exp_quad_cov(x, alpha, rho) + sigma^2 I). */
+template <bool Propto, typename Y, typename X, typename A, typename R,
+          typename S>
+auto gpu_gp_exp_quad_lpdf(const Y& y, const X& x, const A& alpha, const R& rho,
+                          const S& sigma, std::ostream* /*messages*/) {
+  return STAN_MATH_GPU_GP(exp_quad, alpha, rho);
+}
+
+/** y ~ N(0, gp_exponential_cov(x, alpha, rho) + sigma^2 I). */
+template <bool Propto, typename Y, typename X, typename A, typename R,
+          typename S>
+auto gpu_gp_exponential_lpdf(const Y& y, const X& x, const A& alpha,
+                             const R& rho, const S& sigma,
+                             std::ostream* /*messages*/) {
+  return STAN_MATH_GPU_GP(exponential, alpha, rho);
+}
+
+/** y ~ N(0, gp_matern32_cov(x, alpha, rho) + sigma^2 I). */
+template <bool Propto, typename Y, typename X, typename A, typename R,
+          typename S>
+auto gpu_gp_matern32_lpdf(const Y& y, const X& x, const A& alpha, const R& rho,
+                          const S& sigma, std::ostream* /*messages*/) {
+  return STAN_MATH_GPU_GP(matern32, alpha, rho);
+}
+
+/** y ~ N(0, gp_matern52_cov(x, alpha, rho) + sigma^2 I). */
+template <bool Propto, typename Y, typename X, typename A, typename R,
+          typename S>
+auto gpu_gp_matern52_lpdf(const Y& y, const X& x, const A& alpha, const R& rho,
+                          const S& sigma, std::ostream* /*messages*/) {
+  return STAN_MATH_GPU_GP(matern52, alpha, rho);
+}
+
+/** y ~ N(0, gp_periodic_cov(x, alpha, rho, period) + sigma^2 I). */
+template <bool Propto, typename Y, typename X, typename A, typename R,
+          typename P, typename S>
+auto gpu_gp_periodic_lpdf(const Y& y, const X& x, const A& alpha, const R& rho,
+                          const P& period, const S& sigma,
+                          std::ostream* /*messages*/) {
+  return STAN_MATH_GPU_GP(periodic, alpha, rho, period);
+}
+
+#undef STAN_MATH_GPU_GP
+
+/** Stan's multi_normal_lpdf for one vector. */
+template <bool Propto, typename Y, typename Mu, typename S>
+auto gpu_multi_normal_lpdf(const Y& y, const Mu& mu, const S& Sigma,
+                           std::ostream* /*messages*/) {
+  using stan::math::to_ref;
+#ifdef STAN_MATH_GPU
+  return stan::math::gpu::detail::stan_multi_normal_lpdf<Propto>(
+      to_ref(y), to_ref(mu), to_ref(Sigma));
+#else
+  return stan::math::multi_normal_lpdf<Propto>(to_ref(y), to_ref(mu),
+                                               to_ref(Sigma));
+#endif
+}
+
+/** Stan's cholesky_decompose. */
+template <typename M>
+auto gpu_cholesky_decompose(const M& A, std::ostream* /*messages*/) {
+#ifdef STAN_MATH_GPU
+  return stan::math::gpu::detail::stan_unary(
+      "gpu_cholesky_decompose", stan::math::to_ref(A),
+      [](const auto& a) { return cholesky_decompose(a); },
+      [](const auto& L, const auto& adj) {
+        return cholesky_decompose_adjoint(L, adj);
+      });
+#else
+  return stan::math::cholesky_decompose(A).eval();
+#endif
+}
+
+/** Stan's inverse_spd. */
+template <typename M>
+auto gpu_inverse_spd(const M& A, std::ostream* /*messages*/) {
+#ifdef STAN_MATH_GPU
+  return stan::math::gpu::detail::stan_unary(
+      "gpu_inverse_spd", stan::math::to_ref(A),
+      [](const auto& a) { return inverse_spd(a); },
+      [](const auto& X, const auto& adj) {
+        return inverse_spd_adjoint(X, adj);
+      });
+#else
+  return stan::math::inverse_spd(A).eval();
+#endif
+}
+
+/** The product of two matrices. */
+template <typename M1, typename M2>
+auto gpu_multiply(const M1& A, const M2& B, std::ostream* /*messages*/) {
+#ifdef STAN_MATH_GPU
+  return stan::math::gpu::detail::stan_multiply(stan::math::to_ref(A),
+                                                stan::math::to_ref(B));
+#else
+  return stan::math::multiply(A, B).eval();
+#endif
+}
+
+#endif  // STAN_MATH_GPU_BESIDE_STAN
+#endif  // STAN_MATH_GPU_CMDSTAN_HPP_

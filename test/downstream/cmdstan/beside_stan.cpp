@@ -1,0 +1,88 @@
+// This library and Stan Math with its OpenCL backend, in one program. Every
+// name that both have is called through stan::math.
+#if __has_include(<stan/math.hpp>)
+
+// clang-format off
+#ifdef OURS_FIRST
+#include "stan/math/gpu.hpp"
+#include <stan/math.hpp>  // NOLINT(build/include_order)
+#else
+#include <stan/math.hpp>  // NOLINT(build/include,build/include_order)
+#include "stan/math/gpu.hpp"  // NOLINT(build/include)
+#endif
+// clang-format on
+
+namespace math = stan::math;
+
+template <typename M>
+double call_shared_names(const M& S, const M& v) {
+  constexpr auto lower = math::TriangularViewGPU::Lower;
+  math::check_square("f", "S", S);
+  math::check_symmetric("f", "S", S);
+  math::check_nan("f", "S", S);
+  math::check_diagonal_zeros("f", "S", S);
+  math::check_matching_dims("f", "S", S, "S", S);
+  double total = math::sum(S) + math::trace(S) + math::dot_self(v) +
+                 math::dot_product(v, v) + math::determinant(S) +
+                 math::log_determinant(S) + math::log_determinant_spd(S) +
+                 math::multi_normal_lpdf(v, v, S) +
+                 math::multi_normal_cholesky_lpdf(v, v, S);
+  for (const math::matrix_gpu& result : {math::add(S, S),
+                                         math::add(S, 1.0),
+                                         math::subtract(S, S),
+                                         math::multiply(S, S),
+                                         math::multiply(2.0, S),
+                                         math::divide(S, 2.0),
+                                         math::elt_multiply(S, S),
+                                         math::elt_divide(S, S),
+                                         math::exp(S),
+                                         math::log(S),
+                                         math::sqrt(S),
+                                         math::square(S),
+                                         math::add_diag(S, 1.0),
+                                         math::transpose(S),
+                                         math::diag_matrix(v),
+                                         math::rowwise_sum(S),
+                                         math::colwise_sum(S),
+                                         math::tcrossprod(S),
+                                         math::crossprod(S),
+                                         math::multiply_transpose(S),
+                                         math::quad_form(S, S),
+                                         math::diag_pre_multiply(v, S),
+                                         math::diag_post_multiply(S, v),
+                                         math::cholesky_decompose(S),
+                                         math::chol2inv(S),
+                                         math::inverse(S),
+                                         math::inverse_spd(S),
+                                         math::mdivide_left(S, S),
+                                         math::mdivide_right(S, S),
+                                         math::mdivide_left_spd(S, S),
+                                         math::mdivide_left_tri_low(S, S),
+                                         math::mdivide_right_tri_low(S, S),
+                                         math::mdivide_left_tri<lower>(S, S),
+                                         math::mdivide_right_tri<lower>(S, S),
+                                         S * S + S - S / 2.0}) {
+    total += math::sum(result);
+  }
+  return total;
+}
+
+int main() {
+  Eigen::MatrixXd s(2, 2);
+  s << 4, 2, 2, 10;
+  const math::matrix_gpu S(s);
+  const math::matrix_gpu v(s.col(0));
+  const bool same =
+      call_shared_names(S, v) == call_shared_names(S.transpose(), v.col(0));
+  const Eigen::MatrixXd ours =
+      math::from_matrix_gpu(math::cholesky_decompose(S));
+  const Eigen::MatrixXd stans = math::from_matrix_cl(
+      math::cholesky_decompose(math::matrix_cl<double>(s)));
+  const bool two_contexts =
+      math::opencl_context.context()() != math::gpu::opencl_context.context()();
+  return same && two_contexts && ours.isApprox(stans) &&
+                 ours.isApprox(math::cholesky_decompose(s))
+             ? 0
+             : 1;
+}
+#endif

@@ -1,0 +1,42 @@
+"""What the downstream tests share."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+HERE = ROOT / "test/downstream"
+EIGEN = os.environ.get("EIGEN") or "/usr/include/eigen3"
+FLAGS = ["-std=c++17", "-Wall", "-Wextra", "-Werror", "-DSTAN_OPENCL",
+         f"-I{ROOT}", "-isystem", EIGEN]
+
+
+class Case(unittest.TestCase):
+    """A test with an empty folder outside the checkout."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def attempt(self, *command, cwd=None, **environment):
+        inherited = {k: v for k, v in os.environ.items()
+                     if k not in ("MAKEFLAGS", "MFLAGS", "STAN_OPENCL")}
+        return subprocess.run(
+            [str(word) for word in command], cwd=cwd or self.folder,
+            env={**inherited, **environment}, text=True, errors="replace",
+            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=1500,
+            check=False)
+
+    def succeed(self, *command, **options):
+        done = self.attempt(*command, **options)
+        self.assertEqual(done.returncode, 0, done.stdout[-6000:])
+        return done.stdout
+
+    def copy_of_project(self):
+        """The source archive, unpacked: what a user downloads."""
+        self.succeed("make", "dist", f"DIST_FOLDER={self.folder}", cwd=ROOT)
+        self.succeed("tar", "xzf", next(self.folder.glob("*.tar.gz")))
+        return next(p for p in self.folder.glob("stan-math-*") if p.is_dir())
