@@ -53,26 +53,31 @@ inline index split_unit(index n, const tuning& shapes) {
   return n > 256 ? 128 : shapes.block;
 }
 
+/** The columns of C at which the band of B has entries. */
+template <typename T>
+view<T> columns_within(const view<T>& B, const view<T>& C) {
+  const index first = std::clamp(B.low, index{0}, B.cols);
+  return C.left(std::clamp(B.rows + B.high, first, B.cols)).right_of(first);
+}
+
 /**
- * B = A^-1 B, for a dense B. If A is lower, B may be too; then so is the
- * result, and the zeros cost nothing.
+ * B = A^-1 B, for a dense B. It may be a triangle of the same kind as A; then
+ * so is the result, and the zeros cost nothing.
  */
 template <typename T>
 void trsm(const triangle<T>& A, const view<T>& all) {
-  const view<T> B =
-      all.left(std::clamp(all.rows + all.high, index{0}, all.cols));
+  const view<T> B = columns_within(all, all);
   if (B.empty()) return;
   if (B.cols == 1 && B.is_full()) return trsv(A, B);
   if (trsm_at_once(A, B.transpose())) return;
   const auto [i1, n1, i2, n2] =
       solve_steps(A.order(), split_unit(A.order(), B.owner()->shapes), A.side);
-  const index width =
-      std::clamp(i1 + n1 + B.high, index{0}, B.cols);  // B1's nonzero columns
-  const view<T> B1 = B.block(i1, 0, n1, width);
+  const view<T> A21 = A.entries.block(i2, i1, n2, n1);
+  const view<T> B1 = B.block(i1, 0, n1, B.cols);
   const view<T> B2 = B.block(i2, 0, n2, B.cols);
   trsm(A.part(i1, n1), B1);
-  gemm<T>(-1, A.entries.block(i2, i1, n2, n1), B1, 1,
-          B2.left(width));  // B2 -= A21 B1
+  // B2 -= A21 B1
+  gemm<T>(-1, A21, columns_within(B1, B1), 1, columns_within(B1, B2));
   trsm(A.part(i2, n2), B2);
 }
 

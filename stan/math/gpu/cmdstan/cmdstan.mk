@@ -12,11 +12,11 @@ ifneq ($(filter-out true 1 yes on false 0 no off,$(SMG_SWITCH)),)
 endif
 
 override STANCFLAGS += --allow-undefined --include-paths=$(SMG_HERE)
-CPPFLAGS_PROGRAM += -idirafter $(SMG_ROOT)
+CXXFLAGS_PROGRAM += -idirafter $(SMG_ROOT)
 
 ifdef SMG_ON
   # conda's compiler sees neither the system's OpenCL headers nor its loader.
-  CPPFLAGS_PROGRAM += -isystem $(OPENCL)
+  CXXFLAGS_PROGRAM += -isystem $(OPENCL)
   ifeq ($(shell uname -s),Darwin)
     STAN_MATH_GPU_LIBS ?= -framework OpenCL
   else

@@ -66,7 +66,10 @@ KERNEL gemm(__global real* c_buffer, layout c_layout, __global real* a_buffer,
 
   fetch(a_next, corner(t.A, 0, t.first), TILE_M, A_BY_ROWS);
   fetch(b_next, corner(t.B, 0, t.first), TILE_N, B_BY_ROWS);
-  for (int step = 1; step <= t.steps; ++step) {
+  // At least one step, since PoCL 3 can crash on barriers that may be skipped.
+  int step = 0;
+  do {
+    ++step;
     share(a_slab, a_next, TILE_M, A_BY_ROWS);
     share(b_slab, b_next, TILE_N, B_BY_ROWS);
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -86,7 +89,7 @@ KERNEL gemm(__global real* c_buffer, layout c_layout, __global real* a_buffer,
       }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-  }
+  } while (step < t.steps);
 
   // A column of sums at a time, shifted to the front, which keeps the code
   // small and the sums in registers.

@@ -81,6 +81,7 @@ HELPER task take_task(matrix A, matrix B, matrix C, real alpha, real beta,
     t.alpha = 1;
     t.beta = 0;
   }
+  if (t.steps == 0) t.A.cols = t.B.cols = 0;
   return t;
 }
 

@@ -18,12 +18,15 @@ view<T> trtri(const triangle<T>& L) {
   return X;
 }
 
-/** L^-T as an upper view: the order in memory that potri's two steps favour. */
+/**
+ * L^-T as an upper view. It solves X L = I, where trtri solves L X = I: only
+ * with X L - I small does X^T X invert a nearly singular L L^T well.
+ */
 template <typename T>
 view<T> inverse_transposed(const view<T>& L) {
-  view<T> U = identity_matrix<T>(L.owner(), L.rows).upper();
-  trsm(lower_triangle(L), U.transpose());
-  return U;
+  const view<T> X = identity_matrix<T>(L.owner(), L.rows).lower();
+  trsm(X, lower_triangle(L));
+  return X.transpose();
 }
 
 /** C = (L L^T)^-1 = L^-T L^-1. C may be L's own memory. */

@@ -170,8 +170,9 @@ class program_cache {
     if (code != CL_SUCCESS) {
       const std::string log =
           query_text("clGetProgramBuildInfo", [&](auto... rest) {
-            return clGetProgramBuildInfo(program(), info_.handle,
-                                         CL_PROGRAM_BUILD_LOG, rest...);
+            clGetProgramBuildInfo(program(), info_.handle, CL_PROGRAM_BUILD_LOG,
+                                  rest...);
+            return CL_SUCCESS;  // a missing log must not hide the first error
           });
       fail_opencl(code, "the kernel ", name, " did not build on ", info_.name,
                   "\n", log, "clBuildProgram failed");

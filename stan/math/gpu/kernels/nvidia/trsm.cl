@@ -17,8 +17,9 @@ KERNEL tensor_trsm(__global double* x_buffer, layout x_layout,
   const int j = backward ? last - turn : turn;
   const matrix rows = corner(all, i * TILE, 0), X = corner(rows, 0, j * TILE);
 
-  // Leading tile columns that are zero in these rows stay zero.
-  int done = backward ? 0 : max(0, rows.low) / TILE;
+  // The first tile columns stay zero if they are zero in these rows.
+  int done = max(0, backward ? last - (rows.high + TILE - 1) / TILE
+                             : rows.low / TILE);
   if (turn >= done) {
     block sum[BLOCKS_M][BLOCKS_N];
     start_sum(sum, memory, X);

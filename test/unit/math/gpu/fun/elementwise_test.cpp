@@ -81,7 +81,9 @@ TYPED_TEST(elementwise, reductions_are_accurate_and_repeatable) {
     const double allowed = 64 * roundoff<TypeParam> * a.sum();
     EXPECT_NEAR(sum(A), a.sum(), allowed);
     EXPECT_NEAR(sum(A.transpose()), a.sum(), allowed);
-    EXPECT_NEAR(dot_self(A), a.squaredNorm(), allowed + 1e-13 * a.sum());
+    EXPECT_NEAR(dot_self(A),
+                static_cast<double>(a.cast<long double>().squaredNorm()),
+                allowed);
     EXPECT_CLOSE(rowwise_sum(A), a.rowwise().sum(), 64);
     EXPECT_CLOSE(colwise_sum(A), a.colwise().sum(), 64);
     EXPECT_EQ(sum(A), sum(A));

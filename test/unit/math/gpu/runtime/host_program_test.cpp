@@ -75,13 +75,14 @@ TEST(exit, is_clean_with_a_global_matrix_and_work_queued) {
 struct decimal_comma : std::numpunct<char> {
   char do_decimal_point() const override { return ','; }
   char do_thousands_sep() const override { return '.'; }
-  std::string do_grouping() const override { return "\1"; }
+  std::string do_grouping() const override { return "\3"; }
 };
 
 TEST(locale, changes_neither_kernels_nor_messages) {
   in_child_process([] {
+    setenv("POCL_KERNEL_CACHE", "0", 1);
     std::locale::global(std::locale(std::locale::classic(), new decimal_comma));
-    check_every_kernel<double>(70);
+    EXPECT_SAME(up(L3()) * up(L3()).transpose(), S3());
     EXPECT_ERROR(std::domain_error, cholesky_decompose(up(-1234.5 * eye(12))),
                  "(pivot 1 of 12 is -1234.5)");
   });

@@ -1,0 +1,37 @@
+"""Kernels under Oclgrind, and host code under the sanitizers."""
+
+from harness import FLAGS, HERE, ROOT, Case
+
+EVERY_KERNEL = "test/unit/math/gpu/kernels/every_kernel_test"
+
+
+class Checkers(Case):
+    def under_oclgrind(self, tuning):
+        log = self.folder / "log"
+        self.succeed("oclgrind", "--data-races", "--uniform-writes",
+                     "--uninitialized", "--check-api", "--log", log,
+                     ROOT / EVERY_KERNEL, STAN_OPENCL_TUNING=tuning)
+        self.assertEqual(log.read_text()[:3000], "")
+
+    def test_oclgrind_with_gpu_tuning(self):
+        self.under_oclgrind("gpu")
+
+    def test_oclgrind_with_cpu_tuning(self):
+        self.under_oclgrind("cpu")
+
+    def test_oclgrind_with_minimal_tuning(self):
+        self.under_oclgrind("minimal")
+
+    def sanitized(self, kinds, **options):
+        self.succeed("g++", *FLAGS, f"-fsanitize={kinds}", "-pthread",
+                     "-fno-sanitize-recover=all", HERE / "sanitized.cpp",
+                     "-lOpenCL")
+        self.succeed("./a.out", STAN_OPENCL_TUNING="minimal", **options)
+
+    def test_address_and_undefined_behaviour(self):
+        # Drivers keep memory to the end; the test driver counts our objects.
+        self.sanitized("address,undefined", ASAN_OPTIONS="detect_leaks=0")
+
+    def test_threads(self):
+        self.sanitized("thread",
+                       TSAN_OPTIONS="ignore_noninstrumented_modules=1")

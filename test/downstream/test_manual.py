@@ -1,0 +1,67 @@
+"""Compiles and runs the examples, and every C++ sample in the manual."""
+
+import re
+
+from harness import FLAGS, ROOT, Case
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "doc").glob("*.md"))]
+
+
+def samples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
+
+
+class Manual(Case):
+    def example(self, name, *arguments):
+        self.succeed("g++", *FLAGS, ROOT / f"doc/examples/{name}.cpp",
+                     "-lOpenCL")
+        return self.succeed(self.folder / "a.out", *arguments, cwd=ROOT)
+
+    def test_co2(self):
+        self.assertIn("log likelihood: 1369.187180", self.example("co2"))
+
+    def test_own_kernel(self):
+        self.assertEqual(len(self.example("own_kernel").split()), 15)
+
+    def test_mauna_loa(self):
+        plot = self.folder / "plot.svg"
+        report = self.example("mauna_loa", "doc/examples/co2_weekly.csv", plot)
+        forecast = re.search(r"for 2020: ([\d.]+) \+- ([\d.]+)", report)
+        self.assertTrue(380 < float(forecast.group(1)) < 420, report)
+        self.assertIn("<polygon", plot.read_text())
+
+    def test_the_readmes_program_with_its_compile_line(self):
+        readme = PAGES[0]
+        (self.folder / "main.cpp").write_text(samples(readme, "cpp")[0])
+        (self.folder / "stan-math-gpu").symlink_to(ROOT)
+        line = re.search(r"^g\+\+ .*", readme.read_text(), re.MULTILINE)
+        self.succeed("sh", "-c", line.group())
+        self.assertIn("2 0\n1 3", self.succeed("./a.out"))
+
+    def test_the_manuals_samples(self):
+        """The samples of a page continue one another."""
+        blocks = ["{\n" + "".join(samples(p, "cpp")) + "}\n"
+                  for p in PAGES[1:]]
+        (self.folder / "main.cpp").write_text(
+            "#include <iostream>\n#include <stan/math/gpu.hpp>\n"
+            "using namespace stan::math;\n"
+            "int main() {\n" + "".join(blocks) + "}\n")
+        self.succeed("g++", *FLAGS, "main.cpp", "-lOpenCL")
+        self.assertIn("not positive definite", self.succeed("./a.out"))
+
+    def test_other_samples_are_parts_of_tested_files(self):
+        tested = "".join(
+            path.read_text() for pattern in ("*.stan", "*.R", "CMakeLists.txt")
+            for top in ("doc", "test") for path in (ROOT / top).rglob(pattern))
+        for page in PAGES:
+            for sample in samples(page, "(?:stan|r|cmake)"):
+                for line in sample.splitlines():
+                    self.assertIn(line.strip(), tested)
+
+    def test_links(self):
+        for page in PAGES:
+            for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
+                self.assertTrue((page.parent / target).exists(), target)
+
+    def test_doxygen_has_no_warnings(self):
+        self.assertNotIn("warning", self.succeed("make", "doxygen", cwd=ROOT))
