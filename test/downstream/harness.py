@@ -9,6 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 HERE = ROOT / "test/downstream"
 EIGEN = os.environ.get("EIGEN") or "/usr/include/eigen3"
+OUTER_MAKE = "MAKEFLAGS MFLAGS MAKELEVEL STAN_OPENCL CXX EIGEN BOOST".split()
 FLAGS = ["-std=c++17", "-Wall", "-Wextra", "-Werror", "-DSTAN_OPENCL",
          f"-I{ROOT}", "-isystem", EIGEN]
 
@@ -23,7 +24,7 @@ class Case(unittest.TestCase):
 
     def attempt(self, *command, cwd=None, **environment):
         inherited = {k: v for k, v in os.environ.items()
-                     if k not in ("MAKEFLAGS", "MFLAGS", "STAN_OPENCL")}
+                     if k not in OUTER_MAKE}
         return subprocess.run(
             [str(word) for word in command], cwd=cwd or self.folder,
             env={**inherited, **environment}, text=True, errors="replace",

@@ -30,7 +30,9 @@ class Checkers(Case):
 
     def test_address_and_undefined_behaviour(self):
         # Drivers keep memory to the end; the test driver counts our objects.
-        self.sanitized("address,undefined", ASAN_OPTIONS="detect_leaks=0")
+        # PoCL's compiler replaces the signal stack that ASan would free.
+        self.sanitized("address,undefined",
+                       ASAN_OPTIONS="detect_leaks=0:use_sigaltstack=0")
 
     def test_threads(self):
         self.sanitized("thread",

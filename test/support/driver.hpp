@@ -39,7 +39,9 @@ struct driver_state {
   int compute_capability = 0;
   std::size_t memory_bytes = 0;  ///< allocations beyond this total fail
 
-  bool fill_with_nan = true;
+  /** Leaves new buffers unset, for Oclgrind to track.
+   */
+  bool under_oclgrind = false;
   bool guard_buffers = false;
   std::atomic<int> broken_guards{0};
 

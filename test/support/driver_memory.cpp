@@ -50,6 +50,17 @@ cl_int note_transfer(cl_bool blocking, std::size_t bytes) {
   return bytes == 0 ? CL_INVALID_VALUE : CL_SUCCESS;
 }
 
+/** Oclgrind notices only a host write that covers a whole buffer. */
+void mark_as_set(cl_command_queue queue, cl_mem buffer) {
+  std::size_t bytes = 0;
+  clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof(bytes), &bytes, nullptr);
+  std::vector<char> all(bytes);
+  REAL(clEnqueueReadBuffer)
+  (queue, buffer, CL_TRUE, 0, all.size(), all.data(), 0, nullptr, nullptr);
+  REAL(clEnqueueWriteBuffer)
+  (queue, buffer, CL_TRUE, 0, all.size(), all.data(), 0, nullptr, nullptr);
+}
+
 }  // namespace
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
@@ -79,7 +90,7 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, std::size_t bytes,
     if (whole == nullptr) return nullptr;
     cl_command_queue queue = records().queues.at(context);
     const cl_uint nan_word = ~0U;
-    if (host == nullptr && d.fill_with_nan) REAL(clEnqueueFillBuffer)
+    if (host == nullptr && !d.under_oclgrind) REAL(clEnqueueFillBuffer)
     (queue, whole, &nan_word, 4, 0, all / 4 * 4, 0, nullptr, nullptr);
     const cl_buffer_region inside{guard_bytes, bytes};
     cl_mem buffer =
@@ -110,7 +121,9 @@ cl_int clReleaseMemObject(cl_mem buffer) {
       REAL(clReleaseMemObject)(r.with_guards);
     }
   }
-  return REAL(clReleaseMemObject)(buffer);
+  // Oclgrind would pass what it knows of this buffer on to the next.
+  return driver().under_oclgrind ? CL_SUCCESS
+                                 : REAL(clReleaseMemObject)(buffer);
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer,
@@ -118,6 +131,7 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer,
                            std::size_t offset, std::size_t bytes, cl_uint waits,
                            const cl_event* wait_for, cl_event* event) {
   MAY_FAIL();
+  if (driver().under_oclgrind) mark_as_set(queue, buffer);
   return REAL(clEnqueueFillBuffer)(queue, buffer, pattern, pattern_bytes,
                                    offset, bytes, waits, wait_for, event);
 }
@@ -135,32 +149,59 @@ void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer,
                                   waits, wait_for, event, code);
 }
 
-#define TRANSFERS(Direction, Host)                                             \
-  cl_int clEnqueue##Direction##Buffer(                                         \
-      cl_command_queue queue, cl_mem buffer, cl_bool blocking,                 \
-      std::size_t offset, std::size_t bytes, Host host, cl_uint waits,         \
-      const cl_event* wait_for, cl_event* event) {                             \
-    MAY_FAIL();                                                                \
-    if (const cl_int code = note_transfer(blocking, bytes)) return code;       \
-    return REAL(clEnqueue##Direction##Buffer)(                                 \
-        queue, buffer, blocking, offset, bytes, host, waits, wait_for, event); \
-  }                                                                            \
-  cl_int clEnqueue##Direction##BufferRect(                                     \
-      cl_command_queue queue, cl_mem buffer, cl_bool blocking,                 \
-      const std::size_t* origin, const std::size_t* host_origin,               \
-      const std::size_t* region, std::size_t pitch, std::size_t slice,         \
-      std::size_t host_pitch, std::size_t host_slice, Host host,               \
-      cl_uint waits, const cl_event* wait_for, cl_event* event) {              \
-    MAY_FAIL();                                                                \
-    if (const cl_int code = note_transfer(blocking, region[0] * region[1]))    \
-      return code;                                                             \
-    return REAL(clEnqueue##Direction##BufferRect)(                             \
-        queue, buffer, blocking, origin, host_origin, region, pitch, slice,    \
-        host_pitch, host_slice, host, waits, wait_for, event);                 \
-  }
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer,
+                           cl_bool blocking, std::size_t offset,
+                           std::size_t bytes, void* host, cl_uint waits,
+                           const cl_event* wait_for, cl_event* event) {
+  MAY_FAIL();
+  if (const cl_int code = note_transfer(blocking, bytes)) return code;
+  return REAL(clEnqueueReadBuffer)(queue, buffer, blocking, offset, bytes, host,
+                                   waits, wait_for, event);
+}
 
-TRANSFERS(Read, void*)
-TRANSFERS(Write, const void*)
+cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer,
+                            cl_bool blocking, std::size_t offset,
+                            std::size_t bytes, const void* host, cl_uint waits,
+                            const cl_event* wait_for, cl_event* event) {
+  MAY_FAIL();
+  if (const cl_int code = note_transfer(blocking, bytes)) return code;
+  if (driver().under_oclgrind) mark_as_set(queue, buffer);
+  return REAL(clEnqueueWriteBuffer)(queue, buffer, blocking, offset, bytes,
+                                    host, waits, wait_for, event);
+}
+
+cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer,
+                               cl_bool blocking, const std::size_t* origin,
+                               const std::size_t* host_origin,
+                               const std::size_t* region, std::size_t pitch,
+                               std::size_t slice, std::size_t host_pitch,
+                               std::size_t host_slice, void* host,
+                               cl_uint waits, const cl_event* wait_for,
+                               cl_event* event) {
+  MAY_FAIL();
+  if (const cl_int code = note_transfer(blocking, region[0] * region[1]))
+    return code;
+  return REAL(clEnqueueReadBufferRect)(
+      queue, buffer, blocking, origin, host_origin, region, pitch, slice,
+      host_pitch, host_slice, host, waits, wait_for, event);
+}
+
+cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer,
+                                cl_bool blocking, const std::size_t* origin,
+                                const std::size_t* host_origin,
+                                const std::size_t* region, std::size_t pitch,
+                                std::size_t slice, std::size_t host_pitch,
+                                std::size_t host_slice, const void* host,
+                                cl_uint waits, const cl_event* wait_for,
+                                cl_event* event) {
+  MAY_FAIL();
+  if (const cl_int code = note_transfer(blocking, region[0] * region[1]))
+    return code;
+  if (driver().under_oclgrind) mark_as_set(queue, buffer);
+  return REAL(clEnqueueWriteBufferRect)(
+      queue, buffer, blocking, origin, host_origin, region, pitch, slice,
+      host_pitch, host_slice, host, waits, wait_for, event);
+}
 
 cl_int clFinish(cl_command_queue queue) {
   MAY_FAIL();

@@ -5,7 +5,7 @@
 #include "stan/math/gpu/runtime/config.hpp"
 #ifdef STAN_MATH_GPU
 
-#include <string>
+#include <algorithm>
 
 #include "stan/math/gpu/blas/gemm_plan.hpp"
 #include "stan/math/gpu/blas/reduce.hpp"
@@ -35,14 +35,14 @@ enum class upper_half { keep, mirror };
 template <typename T>
 kernel* portable_gemm_kernel(device* on, const gemm_shape& shape,
                              const view<T>& A, const view<T>& Bt) {
-  const int bytes = on->shapes.vector_bytes;
-  if (bytes == 0) {
-    return portable_kernel(
+  if (on->shapes.vector_bytes == 0) {
+    kernel* k = portable_kernel(
         on, with_tile(recipe::of<T>("gemm", {gemm_plan_source, gemm_source},
                                     shape.group),
-                      shape, A, Bt)
-                .define("UNROLL", shape.depth));
+                      shape, A, Bt));
+    if (k->group >= 4) return k;  // else the one-item kernel is the better
   }
+  const int bytes = (std::max)(on->shapes.vector_bytes, 16);
   const int width = bytes / static_cast<int>(sizeof(T));
   return portable_kernel(
       on, with_tile(

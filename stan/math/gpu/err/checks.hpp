@@ -21,11 +21,17 @@ void check_square(const char* function, const char* name,
   detail::require_square(name, A);
 }
 
-/** @throw std::invalid_argument if A and B differ in shape */
-template <typename T, typename U>
+/**
+ * A and B are matrices or views. It takes their exact types, to be preferred to
+ * Stan's function.
+ * @throw std::invalid_argument if they differ in shape
+ */
+template <template <typename> class M1, template <typename> class M2,
+          typename T, typename U,
+          typename = std::enable_if_t<detail::is_on_device<M1<T>> &&
+                                      detail::is_on_device<M2<U>>>>
 void check_matching_dims(const char* function, const char* name1,
-                         const view_gpu<T>& A, const char* name2,
-                         const view_gpu<U>& B) {
+                         const M1<T>& A, const char* name2, const M2<U>& B) {
   const detail::operation op(function);
   detail::require_same_shape(name1, A, name2, B);
 }

@@ -63,6 +63,20 @@ basic_matrix_gpu<T> inverse_spd(const view_gpu<T>& A) {
   return detail::adopt(L);
 }
 
+/// @cond
+// Stan's function of this name takes any type exactly, and would beat
+// a conversion to view_gpu.
+template <typename T>
+basic_matrix_gpu<T> inverse_spd(const block_gpu<T>& A) {
+  return gpu::inverse_spd(static_cast<const view_gpu<T>&>(A));
+}
+
+template <typename T>
+basic_matrix_gpu<T> inverse_spd(const basic_matrix_gpu<T>& A) {
+  return gpu::inverse_spd(static_cast<const view_gpu<T>&>(A));
+}
+/// @endcond
+
 /** A^-1 B. */
 template <typename T>
 basic_matrix_gpu<T> mdivide_left_spd(const view_gpu<T>& A,

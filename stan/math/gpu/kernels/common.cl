@@ -5,7 +5,7 @@ R"=====(
 
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 #define HELPER static inline __attribute__((always_inline))
-#define ITEM ((int)get_local_id(0))
+#define ITEM ((int)(get_local_id(0) % GROUP))  // tells the compiler its range
 
 // Where a view lies in its buffer; the twin of detail::kernel_layout.
 typedef struct {
@@ -75,6 +75,10 @@ HELPER void put(matrix A, int i, int j, real value) {
 }
 
 HELPER int ceil_div(int a, int b) { return (a + b - 1) / b; }
+
+// a % b for a >= 0. Beside a / b, the operator compiles to an instruction that
+// Oclgrind's check for unset values does not know.
+HELPER int modulo(int a, int b) { return a - b * max(a / b, 0); }
 
 // Sums `value` over the group in a fixed order; `room` has GROUP entries.
 HELPER real group_sum(real value, __local real* room) {

@@ -24,8 +24,8 @@ KERNEL copy_symmetric(__global real* l_buffer, layout l_layout,
                       __global status* word) {
   __local uint group_largest, group_asymmetry;
   const matrix L = view(l_buffer, l_layout), A = view(a_buffer, a_layout);
-  const uint tiles = ceil_div(A.rows, TILE), id = get_group_id(0);
-  const int top = id % tiles * TILE, left = id / tiles * TILE;
+  const int tiles = ceil_div(A.rows, TILE), id = get_group_id(0);
+  const int top = modulo(id, tiles) * TILE, left = id / tiles * TILE;
   if (ITEM == 0) group_largest = group_asymmetry = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 

@@ -11,8 +11,8 @@ KERNEL covariance(__global real* k_buffer, layout k_layout,
                   __global const real* parameters, real noise, int paired) {
   const matrix K = view(k_buffer, k_layout);
   const matrix X = view(x_buffer, x_layout), Y = view(y_buffer, y_layout);
-  const uint tiles = ceil_div(K.rows, TILE_M), id = get_group_id(0);
-  const int top = id % tiles * TILE_M, left = id / tiles * TILE_N;
+  const int tiles = ceil_div(K.rows, TILE_M), id = get_group_id(0);
+  const int top = modulo(id, tiles) * TILE_M, left = id / tiles * TILE_N;
   real p[PARAMETERS], d[PARAMETERS];
 #pragma unroll
   for (int c = 0; c < PARAMETERS; ++c) p[c] = parameters[c];

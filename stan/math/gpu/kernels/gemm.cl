@@ -66,7 +66,8 @@ KERNEL gemm(__global real* c_buffer, layout c_layout, __global real* a_buffer,
 
   fetch(a_next, corner(t.A, 0, t.first), TILE_M, A_BY_ROWS);
   fetch(b_next, corner(t.B, 0, t.first), TILE_N, B_BY_ROWS);
-  // At least one step, since PoCL 3 can crash on barriers that may be skipped.
+  // At least one step, so that no path skips the barriers: CPU drivers would
+  // compile all that follows twice.
   int step = 0;
   do {
     ++step;
@@ -75,7 +76,7 @@ KERNEL gemm(__global real* c_buffer, layout c_layout, __global real* a_buffer,
     barrier(CLK_LOCAL_MEM_FENCE);
     fetch(a_next, corner(t.A, 0, t.first + step * DEPTH), TILE_M, A_BY_ROWS);
     fetch(b_next, corner(t.B, 0, t.first + step * DEPTH), TILE_N, B_BY_ROWS);
-#pragma unroll UNROLL
+#pragma unroll
     for (int k = 0; k < DEPTH; ++k) {
       real a[OWN_M];
 #pragma unroll 8

@@ -5,7 +5,7 @@ R"=====(
 KERNEL gemm_gather(__global real* c_buffer, layout c_layout, real alpha,
                    real beta, plan p, __global const real* workspace) {
   const int down = TILE_M / PATCH_M, patches = down * (TILE_N / PATCH_N);
-  const int id = get_group_id(0) / patches, patch = get_group_id(0) % patches;
+  const uint id = get_group_id(0) / patches, patch = get_group_id(0) % patches;
   const matrix C = view(c_buffer, c_layout);
   const int2 tile = locate_tile(C, p, p.whole + id);
   const task t = {C,     C,    corner(C, tile.x, tile.y), mirror_of(C, p, tile),

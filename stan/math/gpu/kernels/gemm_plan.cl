@@ -31,7 +31,7 @@ HELPER int2 locate_tile(matrix C, plan p, int id) {
     int stair = 1;
     for (top = left; stair < width && id >= stair; ++top) id -= stair++;
   }
-  return (int2)((top + id / width) * TILE_M, (left + id % width) * TILE_N);
+  return (int2)((top + id / width) * TILE_M, (left + modulo(id, width)) * TILE_N);
 }
 
 // One group's work: C = alpha A B^T + beta C over `steps` * DEPTH columns of A
@@ -71,7 +71,7 @@ HELPER task take_task(matrix A, matrix B, matrix C, real alpha, real beta,
     t.steps = ceil_div(end - t.first, DEPTH);
   if (part >= 0) {
     const int share = ceil_div(t.steps, p.slices);
-    const int skipped = min(part % p.slices * share, t.steps);
+    const int skipped = min(modulo(part, p.slices) * share, t.steps);
     t.first += skipped * DEPTH;
     t.steps = min(share, t.steps - skipped);
     t.C.data = workspace + (long)part * TILE_M * TILE_N;

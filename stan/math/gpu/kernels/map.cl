@@ -17,8 +17,8 @@ KERNEL map(__global real* c_buffer, layout c_layout, __global real* a_buffer,
            int tile_rows, int tile_cols, int lanes) {
   const matrix C = view(c_buffer, c_layout);
   const matrix A = view(a_buffer, a_layout), B = view(b_buffer, b_layout);
-  const uint tiles = ceil_div(C.rows, tile_rows), id = get_group_id(0);
-  const int top = id % tiles * tile_rows, left = id / tiles * tile_cols;
+  const int tiles = ceil_div(C.rows, tile_rows), id = get_group_id(0);
+  const int top = modulo(id, tiles) * tile_rows, left = id / tiles * tile_cols;
   const int bottom = min(top + tile_rows, C.rows);
   const int right = min(left + tile_cols, C.cols);
   const int shift = 31 - clz(lanes), lane = ITEM & (lanes - 1);

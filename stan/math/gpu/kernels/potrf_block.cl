@@ -13,7 +13,7 @@ KERNEL potrf_block(__global real* a_buffer, layout a_layout, int pivots_before,
     block[e % BLOCK + e / BLOCK * PITCH] = get(A, e % BLOCK, e / BLOCK);
 
   for (int c = 0; c < A.cols; ++c) {
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     for (int i = c + ITEM; i < BLOCK; i += GROUP) {
       const real pivot = block[c + c * PITCH], root = sqrt(pivot);
       if (i == c && !usable_pivot(pivot))

@@ -17,11 +17,11 @@ KERNEL reduce(__global real* c_buffer, layout c_layout, __global real* a_buffer,
   __local real sums[GROUP];
   const matrix C = view(c_buffer, c_layout);
   const matrix A = view(a_buffer, a_layout), B = view(b_buffer, b_layout);
-  const uint tiles = ceil_div(A.cols, tile_cols), id = get_group_id(0);
-  const int slice = id / tiles, left = id % tiles * tile_cols;
+  const int tiles = ceil_div(A.cols, tile_cols), id = get_group_id(0);
+  const int slice = id / tiles, left = modulo(id, tiles) * tile_cols;
   const int right = min(left + tile_cols, A.cols), abreast = GROUP / lanes;
-  const int lane = by_rows ? ITEM / abreast : ITEM % lanes;
-  const int place = by_rows ? ITEM % abreast : ITEM / lanes;
+  const int lane = by_rows ? ITEM / abreast : ITEM & (lanes - 1);
+  const int place = by_rows ? ITEM & (abreast - 1) : ITEM / lanes;
   const int next_lane = by_rows ? abreast : 1;
 
   for (int column = left; column < right; column += abreast) {

@@ -14,6 +14,17 @@
 
 namespace stan::math::gpu::detail {
 
+/**
+ * Whether an Eigen type is an array of T in memory. Its DirectAccessBit does
+ * not tell: views such as Stan's `.adj()` have that too, and follow pointers.
+ */
+template <typename T, typename Derived>
+inline constexpr bool is_memory_of =
+    std::is_same_v<typename Derived::Scalar, T> &&
+    (std::is_base_of_v<Eigen::PlainObjectBase<Derived>, Derived> ||
+     std::is_base_of_v<Eigen::MapBase<Derived, Eigen::ReadOnlyAccessors>,
+                       Derived>);
+
 /** Whether one transfer reaches A: columns are runs that fit the pitch. */
 template <typename T>
 bool is_transferable(const view<T>& A) {
@@ -47,8 +58,7 @@ void upload(const view<T>& C, const T* host, index stride) {
 template <typename T, typename Derived>
 void upload(const view<T>& C, const Eigen::DenseBase<Derived>& source) {
   const Derived& A = source.derived();
-  if constexpr ((Derived::Flags & Eigen::DirectAccessBit) != 0 &&
-                std::is_same_v<typename Derived::Scalar, T>) {
+  if constexpr (is_memory_of<T, Derived>) {
     if ((A.rowStride() == 1 || A.rows() == 1) &&
         (A.colStride() >= A.rows() || A.cols() == 1)) {
       return upload(C, A.data(), A.colStride());
@@ -74,8 +84,7 @@ host_matrix<T> download(const view<T>& A) {
 template <typename T, typename Derived>
 void download(Eigen::DenseBase<Derived>* destination, const view<T>& A) {
   Derived& C = destination->derived();
-  if constexpr ((Derived::Flags & Eigen::DirectAccessBit) != 0 &&
-                std::is_same_v<typename Derived::Scalar, T>) {
+  if constexpr (is_memory_of<T, Derived>) {
     if ((C.rowStride() == 1 || C.rows() == 1) &&
         (C.colStride() >= C.rows() || C.cols() == 1)) {
       return download(C.data(), C.colStride(), A);

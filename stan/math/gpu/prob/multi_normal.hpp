@@ -72,6 +72,25 @@ double multi_normal_cholesky_lpdf(const view_gpu<T>& y, const view_gpu<T>& mu,
   return detail::log_density(checks.wait(), y.size());
 }
 
+/// @cond
+// Stan's functions of these two names take any types exactly, and would beat a
+// conversion to view_gpu. These are exact too, and more specific.
+template <template <typename> class Y, template <typename> class Mu,
+          template <typename> class M, typename T,
+          typename = std::enable_if_t<detail::is_on_device<M<T>>>>
+double multi_normal_lpdf(const Y<T>& y, const Mu<T>& mu, const M<T>& Sigma) {
+  return gpu::multi_normal_lpdf<T>(y, mu, Sigma);
+}
+
+template <template <typename> class Y, template <typename> class Mu,
+          template <typename> class M, typename T,
+          typename = std::enable_if_t<detail::is_on_device<M<T>>>>
+double multi_normal_cholesky_lpdf(const Y<T>& y, const Mu<T>& mu,
+                                  const M<T>& L) {
+  return gpu::multi_normal_cholesky_lpdf<T>(y, mu, L);
+}
+/// @endcond
+
 /** multi_normal_lpdf and its gradient. */
 template <typename T>
 multi_normal_gradient<T> multi_normal_lpdf_gradient(const view_gpu<T>& y,

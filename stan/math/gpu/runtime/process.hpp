@@ -10,22 +10,21 @@
 #endif
 
 #include <array>
-#include <atomic>
 
 #include "stan/math/gpu/runtime/error.hpp"
 
 namespace stan::math::gpu::detail {
 
-inline std::atomic<bool>& is_forked_child() {
-  static std::atomic<bool> forked{false};
-  return forked;
-}
+/** Set only in a new child, while it has one thread. */
+inline bool forked = false;
+
+inline bool is_forked_child() { return forked; }
 
 /** Call before each use of the driver. A child would hang in its parent's. */
 inline void check_process() {
 #ifndef _WIN32
   [[maybe_unused]] static const int watching =
-      pthread_atfork(nullptr, nullptr, [] { is_forked_child() = true; });
+      pthread_atfork(nullptr, nullptr, [] { forked = true; });
 #endif
   if (is_forked_child()) {
     fail_opencl(

@@ -10,10 +10,9 @@ namespace test {
 PRECISION_SUITE(every_kernel);
 
 TYPED_TEST(every_kernel, is_right_within_its_buffers) {
-  // Oclgrind tracks unset memory itself, which the driver's NaN would hide.
-  const bool simulated =
+  driver().under_oclgrind =
       device().info.name.find("Oclgrind") != std::string::npos;
-  driver().fill_with_nan = driver().guard_buffers = !simulated;
+  driver().guard_buffers = !driver().under_oclgrind;
   for (const int n : {5, 37}) check_every_kernel<TypeParam>(n);
   EXPECT_EQ(driver().broken_guards, 0);
 }

@@ -48,6 +48,20 @@ TYPED_TEST(matrix, uploads_any_eigen_expression) {
               rows_of({{1, 3}, {2, 4}}));
 }
 
+/** Reaches each entry through a pointer, as Stan's `.val()` does. */
+struct pointee {
+  using result_type = double&;
+  double& operator()(double* entry) const { return *entry; }
+};
+
+TEST(matrix_gpu, uploads_views_that_follow_pointers) {
+  MatrixXd a = random(2, 1);
+  Eigen::Matrix<double*, 2, 1> pointers(&a(1), &a(0));
+  EXPECT_SAME(
+      matrix_gpu(Eigen::CwiseUnaryView<pointee, decltype(pointers)>(pointers)),
+      a.reverse());
+}
+
 TYPED_TEST(matrix, copies_between_blocks_of_either_side) {
   const MatrixXd a = random(20, 30);
   math::basic_matrix_gpu<TypeParam> A(20, 30);
