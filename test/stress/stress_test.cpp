@@ -101,7 +101,7 @@ TEST(stress, large_orders_pass_a_probe) {
     if (!device().info.is_gpu()) GTEST_SKIP() << "this needs a GPU";
     const matrix_gpu noise = up(random(8193, 8193));
     const matrix_gpu S = add_diag(noise + noise.transpose(), 200);
-    for (const int n : {4607, 4608, 4609, 8191, 8192, 8193}) {
+    for (const int n : {4607, 4608, 4609, 6000, 6001, 8191, 8192, 8193}) {
       const auto A = S.block(0, 0, n, n);
       const auto G = noise.block(0, 0, n, n);
       const auto v = noise.block(0, 0, n, 1);

@@ -79,16 +79,11 @@ template <typename D>
 detail::plain<D> inverse_spd(const Eigen::MatrixBase<D>& A) {
   const detail::operation op("inverse_spd");
   detail::require_square("A", A);
-  const auto on_host = [&] {
-    detail::plain<D> X = detail::host_cholesky_solve(
-        detail::host_cholesky(A),
-        detail::plain<D>::Identity(A.rows(), A.rows()).eval());
-    // A mean keeps the residual small, where copying one half would not.
-    return detail::plain<D>(X / 2 + X.transpose() / 2);
-  };
+
   return detail::dispatch(
       uses_device(function::inverse_spd, A.rows()),
-      [](const auto& a) { return inverse_spd(a); }, on_host, A);
+      [](const auto& a) { return inverse_spd(a); },
+      [&] { return detail::host_chol2inv(detail::host_cholesky(A)); }, A);
 }
 
 /** A^-1 B. */

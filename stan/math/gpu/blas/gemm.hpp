@@ -93,8 +93,15 @@ void gemm(same<T> alpha, const view<T>& A, const view<T>& B, same<T> beta,
 
   device* on = C.owner();
   const view<T> Bt = B.transpose();
-  const gemm_size size{C.rows, C.cols, A.cols, C.is_lower() && C.rows >= C.cols,
-                       !A.is_full() || !B.is_full()};
+  const bool tapered = !A.is_full() || !B.is_full();
+  // The steps of a factorisation must add little to its peak memory.
+  const std::size_t room =
+      beta != 0 || tapered
+          ? (std::max)(A.memory->bytes(), C.memory->bytes()) / 24
+          : on->info.largest_allocation / 2;
+  const gemm_size size{C.rows,  C.cols,
+                       A.cols,  C.is_lower() && C.rows >= C.cols,
+                       tapered, static_cast<index>(room / sizeof(T))};
   gemm_schedule schedule{};
   kernel* k = nullptr;
   if (on_tensor_path(C)) {

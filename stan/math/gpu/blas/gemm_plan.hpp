@@ -37,6 +37,7 @@ struct gemm_size {
   index k;
   bool lower;    ///< only C's lower trapezoid is wanted
   bool tapered;  ///< an operand is triangular, so tiles differ in length
+  index room;    ///< the most entries that the slices may take
 };
 
 inline gemm_schedule schedule_shape(const gemm_shape& shape,
@@ -71,7 +72,8 @@ inline gemm_schedule schedule_shape(const gemm_shape& shape,
   if (rest == 0 || evens_out) return best;
   for (index filled = 1; filled <= (std::max)(3, shape.resident); ++filled) {
     const index slices =
-        (std::min)(filled * units / rest, size.k / (4 * index{shape.depth}));
+        (std::min)({filled * units / rest, size.k / (4 * index{shape.depth}),
+                    size.room / (rest * shape.tile_m * shape.tile_n)});
     if (slices < 2) continue;
     const double sliced =
         time(rounds(whole), size.k) +

@@ -16,7 +16,6 @@
 namespace stan::math::gpu::detail {
 
 inline constexpr const char* is_not_finite = "isfinite(a) ? 0 : 1";
-inline constexpr const char* is_bad_divisor = "isfinite(a) && a != 0 ? 0 : 1";
 
 struct position {
   index i;

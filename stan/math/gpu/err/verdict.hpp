@@ -38,7 +38,7 @@ class verdict {
   view<T> result(index i) const { return results().block(i, 0, 1, 1); }
 
   void require_finite(const char* name, const view<T>& A) {
-    if_any(is_not_finite, A, [name, A] { diagnose_not_finite(name, A); });
+    if_any(is_not_finite, A, {}, [name, A] { diagnose_not_finite(name, A); });
   }
 
   /**
@@ -52,8 +52,13 @@ class verdict {
       diagnose_not_finite(name, A);
       diagnose_zero_diagonal(name, A);
     };
-    if_any(is_bad_divisor, full(A.diagonal()), diagnose);
-    if_any(is_not_finite, solution, diagnose);
+    const view<T> d = full(A.diagonal());
+    if (solution.rows == d.rows && solution.cols == 1) {
+      return if_any("isfinite(a) && a != 0 && isfinite(b) ? 0 : 1", d, solution,
+                    diagnose);
+    }
+    if_any("isfinite(a) && a != 0 ? 0 : 1", d, {}, diagnose);
+    if_any(is_not_finite, solution, {}, diagnose);
   }
 
   /**
@@ -124,10 +129,11 @@ class verdict {
 
   /** Counts where a formula is 1 over A, to call `diagnose` if anywhere. */
   template <typename Diagnose>
-  void if_any(const char* formula, const view<T>& A, Diagnose diagnose) {
+  void if_any(const char* formula, const view<T>& A, const view<T>& B,
+              Diagnose diagnose) {
     if (A.empty()) return;
     const index slot = next_count_++;
-    sum_entries(record_.block(slot, 0, 1, 1), formula, A);
+    sum_entries(record_.block(slot, 0, 1, 1), formula, A, B);
     checks_.emplace_back([this, slot, diagnose] {
       if (host_[slot] != 0) diagnose();
     });

@@ -73,6 +73,18 @@ host_matrix<T> host_cholesky_solve(const host_matrix<T>& L, host_matrix<T> B) {
   return B;
 }
 
+/** (L L^T)^-1 = X^T X, where X L = I, as on the device. */
+template <typename T>
+host_matrix<T> host_chol2inv(host_matrix<T> L) {
+  if (L.size() == 0) return L;
+  host_matrix<T> X = host_matrix<T>::Identity(L.rows(), L.rows());
+  L.template triangularView<Eigen::Lower>()
+      .template solveInPlace<Eigen::OnTheRight>(X);
+  L.template triangularView<Eigen::Lower>() = X.transpose() * X;
+  L.template triangularView<Eigen::StrictlyUpper>() = L.transpose();
+  return L;
+}
+
 /** A^-1 B. */
 template <typename T, typename Derived>
 host_matrix<T> host_lu_solve(host_matrix<T> A,

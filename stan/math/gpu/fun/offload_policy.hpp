@@ -33,7 +33,7 @@ namespace detail {
 
 /** In the order of offload::function; doc/performance.md has the method. */
 inline std::array<std::atomic<std::int64_t>, 7> offload_thresholds = {
-    {{128}, {256}, {128}, {128}, {192}, {256}, {128}}};
+    {{128}, {192}, {128}, {128}, {256}, {256}, {128}}};
 
 }  // namespace detail
 

@@ -80,6 +80,18 @@ HELPER int ceil_div(int a, int b) { return (a + b - 1) / b; }
 // Oclgrind's check for unset values does not know.
 HELPER int modulo(int a, int b) { return a - b * max(a / b, 0); }
 
+// x / d from a rough r = 1 / d, and sqrt(x) from a rough r = 1 / sqrt(x). The
+// correction makes exact results exact, so that a zero pivot is found to be zero.
+HELPER real quotient(real x, real d, real r) {
+  const real rough = x * r;
+  return fma(fma(-rough, d, x), r, rough);
+}
+
+HELPER real square_root(real x, real r) {
+  const real rough = x * r;
+  return fma(fma(-rough, rough, x), r / 2, rough);
+}
+
 // Sums `value` over the group in a fixed order; `room` has GROUP entries.
 HELPER real group_sum(real value, __local real* room) {
   barrier(CLK_LOCAL_MEM_FENCE);

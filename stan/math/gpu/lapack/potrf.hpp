@@ -25,11 +25,12 @@ bool potrf_panel(const view<T>& A, pivot_status pivots) {
     const tensor_tuning& shapes = on->tensor_shapes;
     if (A.rows > shapes.potrf_order && A.cols > shapes.potrf_width)
       return false;
-    if (kernel* k =
-            tensor_tile_kernel(on, "tensor_potrf", dataflow_source,
-                               tensor_potrf_source, shapes.dataflow, A, A)) {
-      const index down = ceil_div(A.rows, shapes.dataflow.tile_m);
-      const index across = ceil_div(A.cols, shapes.dataflow.tile_m);
+    const gemm_shape& tile =
+        A.rows <= shapes.sole_order ? shapes.sole : shapes.dataflow;
+    if (kernel* k = tensor_tile_kernel(on, "tensor_potrf", dataflow_source,
+                                       tensor_potrf_source, tile, A, A)) {
+      const index down = ceil_div(A.rows, tile.tile_m);
+      const index across = ceil_div(A.cols, tile.tile_m);
       launch(on, k, down * across - across * (across - 1) / 2, A, pivots,
              on->progress());
       return true;

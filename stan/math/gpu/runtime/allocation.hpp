@@ -36,6 +36,7 @@ class allocation {
   allocation& operator=(const allocation&) = delete;
 
   device* owner() const { return owner_; }
+  std::size_t bytes() const { return block_.bytes; }
   const cl::Buffer& buffer() const { return block_.buffer; }
 
  private:

@@ -38,10 +38,10 @@ class memory_pool {
     free_.reserve(most_blocks + 1);  // so that giving back cannot throw
   }
 
-  /** Rounds up by at most 1/32, so that like sizes share blocks. */
+  /** Rounds up by at most 1/64, so that like sizes share blocks. */
   static std::size_t size_class(std::size_t bytes) {
     std::size_t step = 256;
-    while (step * 64 <= bytes) step *= 2;
+    while (step * 128 <= bytes) step *= 2;
     return (bytes + step - 1) / step * step;
   }
 

@@ -43,10 +43,13 @@ struct tensor_tuning {
   int capability;
   std::vector<gemm_shape> gemm;
   gemm_shape dataflow;  ///< the tile of the one-launch Cholesky and solve
-  int potrf_order;      ///< the largest Cholesky done in one launch
-  int potrf_width;      ///< the width of a larger one's panels
-  int trsm_order;       ///< the largest triangle solved with in one launch
-  int panel_group;      ///< rows of an LU panel for each group
+  gemm_shape sole;      ///< the same tile, with a compute unit to itself
+  int sole_order;   ///< up to here a Cholesky is its critical path, and uses
+                    ///< that
+  int potrf_order;  ///< the largest Cholesky done in one launch
+  int potrf_width;  ///< the width of a larger one's panels
+  int trsm_order;   ///< the largest triangle solved with in one launch
+  int panel_group;  ///< rows of an LU panel for each group
 };
 
 inline tuning gpu_tuning() {
@@ -84,6 +87,8 @@ inline tensor_tuning tensor_90_tuning() {
            {64, 64, 16, 128, 2, 280, 32, 32, 4},
            {32, 32, 32, 64, 4, 130, 32, 16, 3}},
           {64, 64, 16, 128, 3, 0, 32, 32, 3},
+          {64, 64, 16, 128, 1, 0, 32, 32, 7},
+          6000,
           8192,
           2048,
           4608,
@@ -95,6 +100,8 @@ inline tensor_tuning tensor_80_tuning() {
   return {80,
           {{64, 64, 16, 128, 3, 140, 32, 32, 2}},
           {32, 32, 16, 64, 6, 0, 32, 16, 3},
+          {},
+          0,
           1024,
           256,
           512,

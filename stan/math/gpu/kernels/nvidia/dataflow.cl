@@ -84,12 +84,6 @@ HELPER void update_columns(__local double* tile, const __local double* L,
   store_block(rows + c * TILE_PITCH, TILE_PITCH, &sum, -1);
 }
 
-// x / d from r = 1 / d. The correction makes exact quotients exact.
-HELPER double quotient(double x, double d, double r) {
-  const double q = x * r;
-  return fma(fma(-q, d, x), r, q);
-}
-
 // tile = tile L^-T by substitution. L is being copied to the memory after the
 // tile. Its diagonal counts as 1 outside first_stored to end_stored.
 HELPER void solve_tile(__local double* tile, int first_stored, int end_stored) {

@@ -28,9 +28,7 @@ HELPER void factor_tile(__local double* tile, int order, int pivots_before,
       const double pivot = from_lane(own_pivot, j);
       const double seed = rough_reciprocal_root(pivot);
       const double r = fma(fma(-pivot * seed, seed, 1.0), 0.5 * seed, seed);
-      const double rough = pivot * r;
-      const double root = fma(fma(-rough, rough, pivot), 0.5 * r, rough);
-      const double entry = quotient(x[j], root, r);
+      const double root = square_root(pivot, r), entry = quotient(x[j], root, r);
       if (LANE > j) own_pivot = fma(-entry, entry, own_pivot);
 #pragma unroll
       for (int k = j + 1; k < 16; ++k)

@@ -47,8 +47,7 @@ KERNEL tensor_trsv(__global double* x_buffer, layout x_layout,
   double rest = 0;
 #pragma unroll
   for (int w = 0; w < WARPS; ++w) rest -= sums[w][LANE];
-  double x = rest * r;
-  x = fma(fma(-x, pivot, rest), r, x);
+  double x = quotient(rest, pivot, r);
 #pragma unroll
   for (int c = 0; c < 31; ++c) {
     const double earlier = from_lane(x, c);

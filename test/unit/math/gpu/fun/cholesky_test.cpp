@@ -83,12 +83,15 @@ TEST(cholesky_decompose, is_accurate_on_nearly_singular_covariances) {
 }
 
 TEST(cholesky_decompose, takes_subnormal_pivots) {
-  EXPECT_SAME(cholesky_decompose(up(S3() * 0x1p-1040)), L3() * 0x1p-520);
+  // The entries have only 39 bits, which is 2^14 roundoffs.
+  EXPECT_CLOSE(cholesky_decompose(up(S3() * 0x1p-1040)), L3() * 0x1p-520,
+               0x1p14);
 }
 
 /** Shrinks the sizes at which the tensor path turns to recursion. */
 TEST(cholesky_decompose, is_accurate_across_each_switch_over) {
   const auto usual = device().tensor_shapes;
+  device().tensor_shapes.sole_order = 128;
   device().tensor_shapes.potrf_order = 256;
   device().tensor_shapes.potrf_width = device().tensor_shapes.trsm_order = 128;
   for (const int n : {127, 128, 129, 255, 256, 257, 700})

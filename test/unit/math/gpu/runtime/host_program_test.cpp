@@ -91,6 +91,7 @@ TEST(locale, changes_neither_kernels_nor_messages) {
 TEST(profile, lists_kernels_when_asked_for) {
   in_child_process([] {
     setenv("STAN_OPENCL_PROFILE", "1", 1);
+    opencl_context.profile();
     transpose(transpose(up(S3())));
     const std::vector<math::kernel_time> times = opencl_context.profile();
     ASSERT_EQ(times.size(), 1U);

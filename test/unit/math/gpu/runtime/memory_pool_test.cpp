@@ -86,6 +86,22 @@ TEST(memory, stays_flat_over_200000_products) {
   EXPECT_EQ(driver().live_bytes, on_device);
 }
 
+TEST(memory, peaks_within_its_bounds) {
+  for (const int n : {1000, 1025}) {
+    const matrix_gpu A = math::identity(n);
+    const auto peak = [&](matrix_gpu (*f)(const math::view_gpu<double>&)) {
+      opencl_context.release_memory();
+      const std::size_t before = opencl_context.memory().in_use;
+      f(A);
+      return static_cast<double>(opencl_context.memory().peak - before) /
+             (8.0 * n * n);
+    };
+    EXPECT_LE(peak(math::cholesky_decompose), 1.1);
+    EXPECT_LE(peak(math::inverse_spd), 2.1);
+    EXPECT_LE(peak(math::inverse), 2.1);
+  }
+}
+
 /** Times belong to the benchmark; here the work is counted in driver calls. */
 TEST(memory, and_calls_grow_only_with_the_operation) {
   opencl_context.set_pool_limit(256 * mebibyte);
