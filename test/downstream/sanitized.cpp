@@ -1,9 +1,10 @@
 // The host code's main paths in eight threads, for the sanitizers.
 #include <atomic>
-#include <stan/math/gpu.hpp>
 #include <stdexcept>
 #include <thread>
 #include <vector>
+
+#include <stan/math/gpu.hpp>
 
 namespace math = stan::math;
 

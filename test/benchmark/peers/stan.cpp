@@ -34,10 +34,11 @@ std::vector<route> by(const problem& p, Call call) {
 std::vector<route> routes(const problem& p) {
   if (p.kind == task::multiply)
     return by(p, [](const matrix& A, const matrix& B) { return A * B; });
-  if (p.kind == task::cholesky)
+  if (p.kind == task::cholesky) {
     return by(p, [](const matrix& A, const matrix& /*B*/) {
       return math::cholesky_decompose(A);
     });
+  }
   return {};
 }
 

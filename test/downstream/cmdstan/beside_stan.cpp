@@ -7,7 +7,7 @@
 #include "stan/math/gpu.hpp"
 #include <stan/math.hpp>  // NOLINT(build/include_order)
 #else
-#include <stan/math.hpp>  // NOLINT(build/include,build/include_order)
+#include <stan/math.hpp>  // NOLINT
 #include "stan/math/gpu.hpp"  // NOLINT(build/include)
 #endif
 // clang-format on

@@ -1,5 +1,6 @@
-#include <stan/math/gpu.hpp>
 #include <system_error>
+
+#include <stan/math/gpu.hpp>
 
 extern "C" void* context_in_file();
 extern "C" void* context_in_library();

@@ -37,8 +37,8 @@ void sum_columns(const view<T>& c, const char* formula, const view<T>& A,
   const index tiles = ceil_div(A.cols, tile_cols);
 
   // Slices of the rows fill the device, and keep each chain of additions short.
-  const index round = index{lanes} * batch;
-  const index groups_wanted = index{on->info.compute_units} * 16;
+  const index round = static_cast<index>(lanes) * batch;
+  const index groups_wanted = static_cast<index>(on->info.compute_units) * 16;
   const index longest = k->group == 1 && by_rows ? 8 : 128;
   const index rounds = std::clamp(
       ceil_div(A.rows * tiles, round * groups_wanted), index{4}, longest);

@@ -14,16 +14,19 @@ endif
 override STANCFLAGS += --allow-undefined --include-paths=$(SMG_HERE)
 CXXFLAGS_PROGRAM += -idirafter $(SMG_ROOT)
 
+# conda's compiler sees neither the system's OpenCL headers nor its loader.
+ifeq ($(shell uname -s),Darwin)
+  STAN_MATH_GPU_LIBS ?= -framework OpenCL
+else
+  STAN_MATH_GPU_LIBS ?= $(or $(firstword $(wildcard \
+    /usr/lib/*-linux-gnu/libOpenCL.so /usr/lib64/libOpenCL.so /usr/lib/libOpenCL.so)),-lOpenCL)
+endif
 ifdef SMG_ON
-  # conda's compiler sees neither the system's OpenCL headers nor its loader.
   CXXFLAGS_PROGRAM += -isystem $(OPENCL)
-  ifeq ($(shell uname -s),Darwin)
-    STAN_MATH_GPU_LIBS ?= -framework OpenCL
-  else
-    STAN_MATH_GPU_LIBS ?= $(or $(firstword $(wildcard \
-      /usr/lib/*-linux-gnu/libOpenCL.so /usr/lib64/libOpenCL.so /usr/lib/libOpenCL.so)),-lOpenCL)
-  endif
   override LDLIBS += $(STAN_MATH_GPU_LIBS)
+endif
+ifneq ($(STAN_OPENCL),)
+  LDLIBS_OPENCL ?= $(STAN_MATH_GPU_LIBS)
 endif
 
 # CmdStan rebuilds a model when USER_HEADER is newer. So that is a small file,

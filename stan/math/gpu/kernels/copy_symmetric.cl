@@ -19,6 +19,44 @@ HELPER uint magnitude(real x) {
 #endif
 }
 
+// A whole tile off the diagonal of a full matrix needs no checks.
+typedef enum { ragged, below, above } tile_kind;
+
+// Gives the largest entry and the largest asymmetry that the item met.
+HELPER uint2 copy_tile(matrix L, matrix A, int top, int left, bool compare,
+                       tile_kind kind) {
+  uint largest = 0, asymmetry = 0;
+  for (int j = left + ITEM / LANES; j < left + TILE; j += GROUP / LANES) {
+    for (int first = top + ITEM % LANES; first < top + TILE;
+         first += BATCH * LANES) {
+      real entry[BATCH], mirror[BATCH];
+#pragma unroll
+      for (int p = 0; p < BATCH; ++p) {
+        const int i = first + p * LANES;
+        if (kind != ragged) {
+          entry[p] = kind == below ? *at(A, i, j) : 0;
+          mirror[p] = kind == below ? *at(A, j, i) : 0;
+        } else {
+          entry[p] = i >= j ? get(A, i, j) : 0;
+          mirror[p] = i >= j && compare ? get(A, j, i) : 0;
+        }
+      }
+#pragma unroll
+      for (int p = 0; p < BATCH; ++p) {
+        if (kind != ragged) {
+          *at(L, first + p * LANES, j) = entry[p];
+        } else {
+          put(L, first + p * LANES, j, entry[p]);
+        }
+        largest = max(largest, max(magnitude(entry[p]), magnitude(mirror[p])));
+        if (compare)
+          asymmetry = max(asymmetry, magnitude(entry[p] - mirror[p]));
+      }
+    }
+  }
+  return (uint2)(largest, asymmetry);
+}
+
 KERNEL copy_symmetric(__global real* l_buffer, layout l_layout,
                       __global real* a_buffer, layout a_layout, int compare,
                       __global status* word) {
@@ -29,26 +67,12 @@ KERNEL copy_symmetric(__global real* l_buffer, layout l_layout,
   if (ITEM == 0) group_largest = group_asymmetry = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  uint largest = 0, asymmetry = 0;
-  for (int j = left + ITEM / LANES; j < left + TILE; j += GROUP / LANES) {
-    for (int first = top + ITEM % LANES; first < top + TILE;
-         first += BATCH * LANES) {
-      real entry[BATCH], mirror[BATCH];
-#pragma unroll
-      for (int p = 0; p < BATCH; ++p) {
-        const int i = first + p * LANES;
-        entry[p] = i >= j ? get(A, i, j) : 0;
-        mirror[p] = i >= j && compare ? get(A, j, i) : 0;
-      }
-#pragma unroll
-      for (int p = 0; p < BATCH; ++p) {
-        put(L, first + p * LANES, j, entry[p]);
-        largest = max(largest, max(magnitude(entry[p]), magnitude(mirror[p])));
-        if (compare)
-          asymmetry = max(asymmetry, magnitude(entry[p] - mirror[p]));
-      }
-    }
-  }
+  const bool plain = compare && top != left && max(top, left) + TILE <= L.rows &&
+                     band_covers(A, A.rows, A.cols);
+  const uint2 found = !plain       ? copy_tile(L, A, top, left, compare, ragged)
+                      : top > left ? copy_tile(L, A, top, left, true, below)
+                                   : copy_tile(L, A, top, left, true, above);
+  const uint largest = found.x, asymmetry = found.y;
   if (largest > 0) atomic_max(&group_largest, largest);
   if (asymmetry > 0) atomic_max(&group_asymmetry, asymmetry);
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -11,6 +11,7 @@ KERNEL potrf_block(__global real* a_buffer, layout a_layout, int pivots_before,
                    __global status* word) {
   __local real block[BLOCK * PITCH];
   const matrix A = view(a_buffer, a_layout);
+  const int lane = ITEM % LANES;
   for (int e = ITEM; e < BLOCK * BLOCK; e += GROUP)
     block[e % BLOCK + e / BLOCK * PITCH] = get(A, e % BLOCK, e / BLOCK);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -20,14 +21,16 @@ KERNEL potrf_block(__global real* a_buffer, layout a_layout, int pivots_before,
     const real pivot = column[c], r = rsqrt(pivot), root = square_root(pivot, r);
     if (ITEM == 0 && !usable_pivot(pivot))
       report_pivot(word, pivots_before + c, pivot);
-    for (int i = ITEM % LANES; i < BLOCK; i += LANES) {
-      const real entry = quotient(column[i], root, r);
-      if (ITEM < LANES) put(A, i, c, i == c ? root : entry);
-#pragma unroll 4
-      for (int j = ITEM / LANES; j < BLOCK; j += GROUP / LANES) {
-        const real other = quotient(column[j], root, r);
-        if (c < j && j <= i) block[i + j * PITCH] -= entry * other;
-      }
+    real entry[BLOCK / LANES];
+    for (int p = 0; p < BLOCK / LANES; ++p)
+      entry[p] = quotient(column[lane + p * LANES], root, r);
+    for (int p = 0; p < BLOCK / LANES && ITEM < LANES; ++p)
+      put(A, lane + p * LANES, c, lane + p * LANES == c ? root : entry[p]);
+    // Whole columns, for vectors; what lands above the diagonal is never used.
+    for (int j = c + 1 + ITEM / LANES; j < A.cols; j += GROUP / LANES) {
+      const real other = quotient(column[j], root, r);
+      for (int p = 0; p < BLOCK / LANES; ++p)
+        block[lane + p * LANES + j * PITCH] -= entry[p] * other;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
   }

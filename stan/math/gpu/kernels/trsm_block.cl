@@ -1,34 +1,50 @@
 R"=====(
 // Solves X T^T = B in place by substitution, for a triangle T of order at most
-// BLOCK. A group keeps T in local memory and takes ROWS rows of X; an item
-// solves one row at a time in registers.
+// BLOCK. A group keeps T and ROWS rows of X in local memory. Each item solves
+// OWN of those rows side by side, which on a CPU makes vectors.
+
+#define OWN (ROWS / GROUP)
 
 KERNEL trsm_block(__global real* x_buffer, layout x_layout,
                   __global real* t_buffer, layout t_layout, int backward,
                   int unit) {
   __local real block[BLOCK * BLOCK];
-  const matrix X = view(x_buffer, x_layout);
+  __local real rows[BLOCK * ROWS];
+  const matrix X =
+      corner(view(x_buffer, x_layout), get_group_id(0) * ROWS + ITEM * OWN, 0);
   matrix T = view(t_buffer, t_layout);
   if (backward) T = reverse_rows(reverse_columns(T));
-  for (int e = ITEM; e < BLOCK * BLOCK; e += GROUP)
-    block[e] = triangle_entry(T, e % BLOCK, e / BLOCK, unit);
+  const int n = T.rows, origin = backward ? n - 1 : 0, way = backward ? -1 : 1;
+  __local real* x = rows + ITEM * OWN;
+
+  // Without a check for each, the loads can all be in flight at once.
+  if (X.rows >= OWN && band_covers(X, OWN, n)) {
+#pragma unroll 16
+    for (int c = 0; c < n; ++c) {
+      for (int i = 0; i < OWN; ++i) x[i + c * ROWS] = *at(X, i, origin + way * c);
+    }
+  } else {
+    for (int c = 0; c < n; ++c) {
+      for (int i = 0; i < OWN; ++i) x[i + c * ROWS] = get(X, i, origin + way * c);
+    }
+  }
+#pragma unroll 16
+  for (int e = ITEM; e < BLOCK * BLOCK; e += GROUP) {
+    const int i = min(e % BLOCK, n - 1);
+    block[e] = *at(T, i, min(e / BLOCK, i));
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  const int top = get_group_id(0) * ROWS, bottom = min(top + ROWS, X.rows);
-  for (int i = top + ITEM; i < bottom; i += GROUP) {
-    real x[BLOCK];
-#pragma unroll
-    for (int c = 0; c < BLOCK; ++c)
-      x[c] = c < X.cols ? get(X, i, backward ? X.cols - 1 - c : c) : 0;
-#pragma unroll
-    for (int c = 0; c < BLOCK; ++c) {
-      x[c] /= block[c + c * BLOCK];
-#pragma unroll
-      for (int k = c + 1; k < BLOCK; ++k) x[k] -= x[c] * block[k + c * BLOCK];
+  for (int c = 0; c < n; ++c) {
+    real rest[OWN];
+    for (int i = 0; i < OWN; ++i) rest[i] = x[i + c * ROWS];
+#pragma unroll 4
+    for (int k = 0; k < c; ++k) {
+      for (int i = 0; i < OWN; ++i) rest[i] -= x[i + k * ROWS] * block[c + k * BLOCK];
     }
-#pragma unroll
-    for (int c = 0; c < BLOCK; ++c)
-      if (c < X.cols) put(X, i, backward ? X.cols - 1 - c : c, x[c]);
+    const real pivot = unit ? 1 : block[c + c * BLOCK];
+    for (int i = 0; i < OWN; ++i) x[i + c * ROWS] = rest[i] / pivot;
+    for (int i = 0; i < OWN; ++i) put(X, i, origin + way * c, x[i + c * ROWS]);
   }
 }
 )====="

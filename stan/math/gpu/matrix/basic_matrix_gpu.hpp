@@ -70,7 +70,7 @@ class basic_matrix_gpu : public block_gpu<T> {
   }
 
   /** An independent copy. */
-  // NOLINTNEXTLINE(bugprone-copy-constructor-init): the base would share memory
+  // NOLINTNEXTLINE: copying the base would share its memory
   basic_matrix_gpu(const basic_matrix_gpu& A) : basic_matrix_gpu() {
     *this = A;
   }

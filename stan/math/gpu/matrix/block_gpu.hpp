@@ -29,7 +29,7 @@ class block_gpu : public view_gpu<T> {
   }
 
   /** Copies the entries of A, which must have the same shape. */
-  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): overlap is handled
+  // NOLINTNEXTLINE: self-assignment is one more overlap
   block_gpu& operator=(const block_gpu& A) {
     update("assignment", "b", A);
     return *this;

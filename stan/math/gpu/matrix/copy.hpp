@@ -5,6 +5,7 @@
 #include "stan/math/gpu/runtime/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <algorithm>
 #include <type_traits>
 #include <vector>
 

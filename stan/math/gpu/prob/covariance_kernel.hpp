@@ -96,7 +96,7 @@ class device_covariance {
   void gp_gradient(const view<T>& gradient, const view<T>& W, const view<T>& a,
                    const view<T>& X, T sigma) const {
     const index groups =
-        (std::min)(index{on_->info.compute_units} * 8, tiles(W));
+        (std::min)(static_cast<index>(on_->info.compute_units) * 8, tiles(W));
     const view<T> sums = allocate<T>(on_, groups, gradient.rows);
     launch(on_, kernel_for("gp_gradient", gp_gradient_source), groups, sums, W,
            a, X, parameters(), sigma);

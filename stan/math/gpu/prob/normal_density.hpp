@@ -4,8 +4,9 @@
 #include "stan/math/gpu/runtime/config.hpp"
 #ifdef STAN_MATH_GPU
 
-#include <boost/math/constants/constants.hpp>
 #include <vector>
+
+#include <boost/math/constants/constants.hpp>
 
 #include "stan/math/gpu/err/verdict.hpp"
 

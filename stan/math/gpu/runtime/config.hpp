@@ -7,9 +7,10 @@
 #define STAN_MATH_GPU_VERSION_PATCH 0
 
 /** The version as one number: 10203 is 1.2.3. */
-#define STAN_MATH_GPU_VERSION                                                \
-  (STAN_MATH_GPU_VERSION_MAJOR * 10000 + STAN_MATH_GPU_VERSION_MINOR * 100 + \
-   STAN_MATH_GPU_VERSION_PATCH)
+// clang-format off
+#define STAN_MATH_GPU_VERSION (STAN_MATH_GPU_VERSION_MAJOR * 10000 + \
+    STAN_MATH_GPU_VERSION_MINOR * 100 + STAN_MATH_GPU_VERSION_PATCH)
+// clang-format on
 
 // Under CmdStan, STAN_OPENCL also starts Stan's own backend, so the headers
 // test a macro that can be set alone, or held off by STAN_MATH_GPU_OFF.

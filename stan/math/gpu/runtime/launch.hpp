@@ -34,7 +34,7 @@ class argument_list {
                       !std::is_same_v<Value, bool> &&
                       !std::is_same_v<Value, std::int64_t>,
                   "kernels take int for flags and sizes");
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): a cl_mem is a pointer
+    // NOLINTNEXTLINE: the size of a cl_mem is meant, though it is a pointer
     check(clSetKernelArg(target_, next_++, sizeof(Value), &value),
           "clSetKernelArg");
   }

@@ -69,7 +69,7 @@ inline tuning cpu_tuning(int vector_bytes) {
           vector_bytes,
           {{64, 64, 32, 1, 1, 20}},
           {{128, 64, 32, 1, 1, 40}},
-          16,
+          32,
           256,
           16};
 }
