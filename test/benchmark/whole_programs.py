@@ -65,8 +65,9 @@ def compile_time() -> None:
         command = ["g++", "-std=c++17", level, f"-I{ROOT}", "-DSTAN_OPENCL",
                    "-I" + os.environ.get("EIGEN", "/usr/include/eigen3"), "-c",
                    str(ROOT / "test/benchmark/programs/first_cholesky.cpp")]
-        ours, eigen = (min(seconds([*command, which]) for _ in range(3))
-                       for which in ("-UWITH_EIGEN", "-DWITH_EIGEN"))
+        turns = [(seconds(command), seconds([*command, "-DWITH_EIGEN"]))
+                 for _ in range(3)]
+        ours, eigen = (min(times) for times in zip(*turns))
         print(f"{level}: ours {ours:.1f} s, Eigen {eigen:.1f} s, "
               f"ratio {ours / eigen:.2f}")
 

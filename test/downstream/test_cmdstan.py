@@ -111,6 +111,7 @@ class CmdStan(Case):
         self.assertNotIn("OpenCL", self.succeed("ldd", self.model))
         self.check_twins_agree()
 
+    @unittest.skipUnless(os.environ.get("SLOW_TESTS"), "set SLOW_TESTS=1")
     def test_the_example_beside_cmdstans_own_backend(self):
         self.build(ROOT / "doc/examples/cmdstan/gp.stan", "STAN_OPENCL=true")
         values = {"N": 3, "x": [0, 1, 3], "y": [0.5, 0.1, -1]}

@@ -24,9 +24,8 @@ class Platforms(Case):
         self.succeed("./a.out")
 
     def test_mingw_beside_windows_h(self):
-        # Only these of the host's headers may be seen by the cross compiler.
-        for name in ("CL", "boost"):
-            (self.folder / name).symlink_to(f"/usr/include/{name}")
+        # Only this of the host's headers may be seen by the cross compiler.
+        (self.folder / "CL").symlink_to("/usr/include/CL")
         self.succeed("x86_64-w64-mingw32-g++-posix", *FLAGS, "-isystem", ".",
                      "-include", "windows.h", "-Wa,-mbig-obj", "-c", EXAMPLE)
 
@@ -36,8 +35,7 @@ class Platforms(Case):
             f"#include <{name}>\n" for name in
             "algorithm array atomic charconv cmath exception functional locale"
             " map memory mutex optional sstream thread unordered_map vector"
-            " Eigen/Dense boost/math/constants/constants.hpp"
-            " stan/math/gpu/runtime/opencl.hpp".split())
+            " Eigen/Dense stan/math/gpu/runtime/opencl.hpp".split())
         (self.folder / "macros.cpp").write_text(
             headers + "#define min(a, b) !\n#define max(a, b) !\n"
             "#define near\n#define far\n#define small char\n"

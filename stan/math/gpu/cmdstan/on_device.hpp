@@ -93,8 +93,7 @@ template <bool FixedCovariance>
 double without_constants(double value, const view_gpu<double>& residual,
                          const view_gpu<double>& d_y) {
   if (FixedCovariance) return gpu::dot_product(residual, d_y) / 2;
-  return value + static_cast<double>(d_y.size()) *
-                     boost::math::double_constants::log_root_two_pi;
+  return value + normal_constant(d_y.size());
 }
 
 /** `make` builds the covariance from `parameters`. */

@@ -5,6 +5,7 @@
 #include "stan/math/gpu/runtime/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <algorithm>
 #include <stdexcept>
 #include <string_view>
 #include <utility>
@@ -48,9 +49,10 @@ class function {
 
   /** The parameters as written, left to right. */
   Eigen::VectorXd parameters() const {
-    return Eigen::Map<const Eigen::VectorXd>(
-        formula_.parameters.data(),
-        static_cast<Eigen::Index>(formula_.parameters.size()));
+    Eigen::VectorXd values(formula_.parameters.size());
+    std::copy(formula_.parameters.begin(), formula_.parameters.end(),
+              values.data());
+    return values;
   }
 
   /** The sum of two covariances. */

@@ -43,8 +43,8 @@ inline std::string covariance_code(const std::vector<covariance_step>& steps) {
     operand made{text("v", s), used};
     code += text("  const real ", made.value, " = ");
     if (step.parameters > 0) {
-      code += text(step.name, "(q, p + ", used, ", d + ", used, ", ",
-                   step.parameters - 1, ");\n");
+      code += text(std::string(step.name), "(q, p + ", used, ", d + ", used,
+                   ", ", step.parameters - 1, ");\n");
       used += step.parameters;
     } else {
       const operand& u = stack[stack.size() - 2];
@@ -65,7 +65,7 @@ inline std::string covariance_code(const std::vector<covariance_step>& steps) {
 inline void require_dimensions(const cov::function& k, index dimensions) {
   for (const covariance_step& step : formula_of(k).steps) {
     if (step.scales > 0 && step.scales != dimensions) {
-      fail<std::invalid_argument>(step.name, " has ", step.scales,
+      fail<std::invalid_argument>(std::string(step.name), " has ", step.scales,
                                   " length scales, but X has ", dimensions,
                                   " columns");
     }

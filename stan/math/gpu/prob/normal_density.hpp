@@ -4,13 +4,17 @@
 #include "stan/math/gpu/runtime/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <cmath>
 #include <vector>
-
-#include <boost/math/constants/constants.hpp>
 
 #include "stan/math/gpu/err/verdict.hpp"
 
 namespace stan::math::gpu::detail {
+
+/** n log(2 pi) / 2. Boost's header of constants is slow to compile. */
+inline double normal_constant(index n) {
+  return static_cast<double>(n) * std::log(2 * std::acos(-1.0)) / 2;
+}
 
 /** Leaves the sum over i of log |L(i, i)| + z(i)^2 / 2 in result 0. */
 template <typename T>
@@ -21,8 +25,7 @@ void enqueue_density(const view<T>& L, const view<T>& z, verdict<T>* checks) {
 /** log N(L z | 0, L L^T), from the results of enqueue_density. */
 template <typename T>
 double log_density(const std::vector<T>& results, index n) {
-  return -results[0] - static_cast<double>(n) *
-                           boost::math::double_constants::log_root_two_pi;
+  return -results[0] - normal_constant(n);
 }
 
 }  // namespace stan::math::gpu::detail

@@ -12,6 +12,13 @@
     STAN_MATH_GPU_VERSION_MINOR * 100 + STAN_MATH_GPU_VERSION_PATCH)
 // clang-format on
 
+// Marks code that runs once or only on errors, so that it compiles quickly.
+#ifdef __GNUC__
+#define STAN_MATH_GPU_RARE __attribute__((cold))
+#else
+#define STAN_MATH_GPU_RARE
+#endif
+
 // Under CmdStan, STAN_OPENCL also starts Stan's own backend, so the headers
 // test a macro that can be set alone, or held off by STAN_MATH_GPU_OFF.
 #if defined(STAN_OPENCL) && !defined(STAN_MATH_GPU) && \

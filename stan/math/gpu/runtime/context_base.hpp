@@ -59,7 +59,7 @@ class opencl_context_base {
     if (before != nullptr && before != current_) before->pool.release();
   }
 
-  void open(const detail::device_request& request) {
+  STAN_MATH_GPU_RARE void open(const detail::device_request& request) {
     detail::device_choice choice =
         detail::choose_device(detail::query_platforms(), request);
     std::unique_ptr<detail::device>& slot =

@@ -35,7 +35,7 @@ struct staging_area {
  */
 class device {
  public:
-  explicit device(device_info chosen)
+  STAN_MATH_GPU_RARE explicit device(device_info chosen)
       : info(std::move(chosen)),
         shapes(choose_tuning(info)),
         profiling(environment_choice("STAN_OPENCL_PROFILE", {"0", "1"}) == "1"),

@@ -35,7 +35,7 @@ struct device_choice {
 };
 
 /** Each ID from its environment variable, or else from the macro. */
-inline device_request configured_request() {
+STAN_MATH_GPU_RARE inline device_request configured_request() {
   device_request request{
       {"OPENCL_PLATFORM_ID", environment("OPENCL_PLATFORM_ID")},
       {"OPENCL_DEVICE_ID", environment("OPENCL_DEVICE_ID")}};
@@ -74,8 +74,9 @@ inline const device_info* best_device(
 }
 
 /** A device ID without a platform ID counts on the best device's platform. */
-inline device_choice choose_device(const std::vector<platform_info>& platforms,
-                                   const device_request& request) {
+STAN_MATH_GPU_RARE inline device_choice choose_device(
+    const std::vector<platform_info>& platforms,
+    const device_request& request) {
   const auto refuse = [&](cl_int code, const auto&... why) {
     for (const platform_info& platform : platforms) {
       if (platform.fault != CL_SUCCESS) code = platform.fault;

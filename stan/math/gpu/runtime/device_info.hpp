@@ -59,7 +59,7 @@ std::string query_text(const char* call, Ask ask) {
   return letters.data();
 }
 
-inline device_info query_device(cl_device_id handle) {
+STAN_MATH_GPU_RARE inline device_info query_device(cl_device_id handle) {
   const auto ask = [handle](cl_device_info what, auto& value) {
     check(clGetDeviceInfo(handle, what, sizeof(value), &value, nullptr),
           "clGetDeviceInfo");
@@ -106,7 +106,8 @@ inline device_info query_device(cl_device_id handle) {
 }
 
 /** One broken driver must not hide the others, so its fault is only noted. */
-inline platform_info query_platform(cl_platform_id handle, int platform_id) {
+STAN_MATH_GPU_RARE inline platform_info query_platform(cl_platform_id handle,
+                                                       int platform_id) {
   const auto ask_text = [handle](cl_platform_info what) {
     return query_text("clGetPlatformInfo", [&](auto... rest) {
       return clGetPlatformInfo(handle, what, rest...);
@@ -138,7 +139,7 @@ inline platform_info query_platform(cl_platform_id handle, int platform_id) {
   return platform;
 }
 
-inline std::vector<platform_info> query_platforms() {
+STAN_MATH_GPU_RARE inline std::vector<platform_info> query_platforms() {
   check_process();
   cl_uint count = 0;
   const cl_int code = clGetPlatformIDs(0, nullptr, &count);
@@ -155,7 +156,8 @@ inline std::vector<platform_info> query_platforms() {
   return platforms;
 }
 
-inline std::string describe(const std::vector<platform_info>& platforms) {
+STAN_MATH_GPU_RARE inline std::string describe(
+    const std::vector<platform_info>& platforms) {
   if (platforms.empty()) return "No OpenCL platform is installed.\n";
   std::string list;
   int id = 0;

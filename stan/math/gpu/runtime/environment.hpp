@@ -21,7 +21,7 @@ inline std::string environment(const char* name) {
 }
 
 /** The variable's value, which must be empty or one of `choices`. */
-inline std::string environment_choice(
+STAN_MATH_GPU_RARE inline std::string environment_choice(
     const char* name, std::initializer_list<const char*> choices) {
   std::string value = environment(name);
   std::string list;
@@ -34,7 +34,8 @@ inline std::string environment_choice(
 }
 
 /** The variable's value, given in MiB, as bytes. */
-inline std::optional<std::size_t> environment_bytes(const char* name) {
+STAN_MATH_GPU_RARE inline std::optional<std::size_t> environment_bytes(
+    const char* name) {
   const std::string value = environment(name);
   if (value.empty()) return std::nullopt;
   const auto mebibytes = parse_integer(value);

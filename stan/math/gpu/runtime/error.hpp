@@ -17,7 +17,7 @@ namespace stan::math::gpu::detail {
 /** What the loader returns when no driver is installed. */
 inline constexpr cl_int platform_not_found = -1001;
 
-inline std::string error_name(int code) {
+STAN_MATH_GPU_RARE inline std::string error_name(int code) {
   static constexpr std::array<const char*, 20> failures = {
       "CL_SUCCESS",
       "CL_DEVICE_NOT_FOUND",

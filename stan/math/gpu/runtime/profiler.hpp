@@ -27,7 +27,7 @@ struct kernel_time {
 /** Adds up kernel times from OpenCL events. */
 class profiler {
  public:
-  void record(const std::string& name, cl::Event event) {
+  STAN_MATH_GPU_RARE void record(const std::string& name, cl::Event event) {
     const std::lock_guard<std::mutex> lock(mutex_);
     pending_.emplace_back(name, std::move(event));
     if (pending_.size() >= most_events) settle();

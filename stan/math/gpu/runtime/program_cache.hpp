@@ -137,7 +137,8 @@ class program_cache {
     return *slot;
   }
 
-  std::unique_ptr<kernel> compile(const recipe& wanted, bool may_shrink) const {
+  STAN_MATH_GPU_RARE std::unique_ptr<kernel> compile(const recipe& wanted,
+                                                     bool may_shrink) const {
     auto made = std::make_unique<kernel>();
     made->name = wanted.name();
     made->group = wanted.group();

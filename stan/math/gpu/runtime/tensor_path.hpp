@@ -35,7 +35,8 @@ inline recipe tensor_recipe(const device& on, const char* name,
 }
 
 /** Multiplies small integers on the tensor cores, and compares. */
-inline bool passes_known_answer_check(device* on, kernel* probe) {
+STAN_MATH_GPU_RARE inline bool passes_known_answer_check(device* on,
+                                                         kernel* probe) {
   std::array<double, 320> data{};  // A (16 x 8), B (8 x 8), then C
   for (int e = 0; e < 192; ++e) data[e] = (e * e + 3 * e) % 23 - 11;
   const cl::Buffer buffer = on->create_buffer(sizeof(data));
@@ -55,7 +56,7 @@ inline bool passes_known_answer_check(device* on, kernel* probe) {
   return true;
 }
 
-inline void choose_kernel_path(device* on) {
+STAN_MATH_GPU_RARE inline void choose_kernel_path(device* on) {
   const std::string wanted = environment_choice(
       "STAN_OPENCL_KERNELS", {"portable", "tensor", "tensor80"});
   const int capability = on->info.compute_capability;

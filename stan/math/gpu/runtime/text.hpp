@@ -4,21 +4,50 @@
 
 #include <charconv>
 #include <cstdint>
+#include <initializer_list>
 #include <locale>
 #include <optional>
 #include <sstream>
 #include <string>
+#include <type_traits>
+
+#include "stan/math/gpu/runtime/config.hpp"
 
 namespace stan::math::gpu::detail {
+
+/** A string or a number, so that one function can print any list of them. */
+struct text_part {
+  const char* letters = nullptr;
+  long double number = 0;
+  int digits = 20;
+
+  explicit text_part(const char* value) : letters(value) {}
+  explicit text_part(const std::string& value) : letters(value.c_str()) {}
+  template <typename Number,
+            typename = std::enable_if_t<std::is_arithmetic_v<Number>>>
+  explicit text_part(Number value)
+      : number(value), digits(std::is_integral_v<Number> ? 20 : 12) {}
+};
+
+STAN_MATH_GPU_RARE inline std::string join(
+    std::initializer_list<text_part> parts) {
+  std::ostringstream out;
+  out.imbue(std::locale::classic());
+  for (const text_part& part : parts) {
+    out.precision(part.digits);
+    if (part.letters != nullptr) {
+      out << part.letters;
+    } else {
+      out << part.number;
+    }
+  }
+  return out.str();
+}
 
 /** Prints `parts` one after another. */
 template <typename... Parts>
 std::string text(const Parts&... parts) {
-  std::ostringstream out;
-  out.imbue(std::locale::classic());
-  out.precision(12);
-  (out << ... << parts);
-  return out.str();
+  return join({text_part(parts)...});
 }
 
 inline std::string shape(std::int64_t rows, std::int64_t cols) {

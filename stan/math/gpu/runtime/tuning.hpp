@@ -80,7 +80,7 @@ inline tuning minimal_tuning() {
   return {"minimal", 16, 0, {shape}, {shape}, 8, 32, 4};
 }
 
-inline tensor_tuning tensor_90_tuning() {
+STAN_MATH_GPU_RARE inline tensor_tuning tensor_90_tuning() {
   return {90,
           {{128, 128, 16, 256, 1, 455, 64, 32, 4},
            {128, 64, 16, 256, 1, 370, 32, 32, 4},
@@ -96,7 +96,7 @@ inline tensor_tuning tensor_90_tuning() {
 }
 
 /** Within 48 KiB of local memory. */
-inline tensor_tuning tensor_80_tuning() {
+STAN_MATH_GPU_RARE inline tensor_tuning tensor_80_tuning() {
   return {80,
           {{64, 64, 16, 128, 3, 140, 32, 32, 2}},
           {32, 32, 16, 64, 6, 0, 32, 16, 3},
@@ -108,7 +108,7 @@ inline tensor_tuning tensor_80_tuning() {
           256};
 }
 
-inline tuning choose_tuning(const device_info& info) {
+STAN_MATH_GPU_RARE inline tuning choose_tuning(const device_info& info) {
   std::string name =
       environment_choice("STAN_OPENCL_TUNING", {"gpu", "cpu", "minimal"});
   if (name.empty()) name = info.is_cpu() ? "cpu" : "gpu";

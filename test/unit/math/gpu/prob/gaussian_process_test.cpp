@@ -6,10 +6,14 @@
 #include <utility>
 #include <vector>
 
+#include <boost/math/constants/constants.hpp>
+
 #include "test/support/data.hpp"
 #include "test/support/device.hpp"
 
 namespace test {
+
+using boost::math::double_constants::pi;
 
 PRECISION_SUITE(gp);
 
@@ -34,7 +38,7 @@ MatrixXd host_composite(const VectorXd& p, const MatrixXd& x,
       const double s5 = std::sqrt(5) * r / p(13);
       const double periodic =
           p(3) * p(3) *
-          std::exp(-2 * std::pow(std::sin(M_PI * r / p(5)) / p(4), 2));
+          std::exp(-2 * std::pow(std::sin(pi * r / p(5)) / p(4), 2));
       K(i, j) =
           p(0) * p(0) *
               std::exp(-std::pow(std::hypot(u / p(1), v / p(2)), 2) / 2) *
@@ -49,7 +53,7 @@ MatrixXd host_composite(const VectorXd& p, const MatrixXd& x,
 
 double host_density(const MatrixXd& K, const MatrixXd& y) {
   return -(times(y.transpose(), times(eigen_inverse(K), y))(0) +
-           static_cast<double>(y.size()) * std::log(2 * M_PI)) /
+           static_cast<double>(y.size()) * std::log(2 * pi)) /
              2 -
          eigen_cholesky(K).diagonal().array().log().sum();
 }
