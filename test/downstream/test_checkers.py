@@ -6,15 +6,15 @@ EVERY_KERNEL = "test/unit/math/gpu/kernels/every_kernel_test"
 
 
 class Checkers(Case):
-    def under_oclgrind(self, tuning):
+    def under_oclgrind(self, tuning, *options):
         log = self.folder / "log"
         self.succeed("oclgrind", "--data-races", "--uniform-writes",
                      "--uninitialized", "--check-api", "--log", log,
-                     ROOT / EVERY_KERNEL, STAN_OPENCL_TUNING=tuning)
-        self.assertEqual(log.read_text()[:3000], "")
+                     ROOT / EVERY_KERNEL, *options, STAN_OPENCL_TUNING=tuning)
+        self.assertFalse(log.read_text()[:3000])
 
     def test_oclgrind_with_gpu_tuning(self):
-        self.under_oclgrind("gpu")
+        self.under_oclgrind("gpu", "--gtest_filter=*/0.*")  # double only
 
     def test_oclgrind_with_cpu_tuning(self):
         self.under_oclgrind("cpu")

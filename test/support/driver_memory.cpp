@@ -50,15 +50,17 @@ cl_int note_transfer(cl_bool blocking, std::size_t bytes) {
   return bytes == 0 ? CL_INVALID_VALUE : CL_SUCCESS;
 }
 
-/** Oclgrind notices only a host write that covers a whole buffer. */
-void mark_as_set(cl_command_queue queue, cl_mem buffer) {
+/** Oclgrind remembers only the host's last write to a buffer, so all is
+ * rewritten. */
+cl_int mark_as_set(cl_command_queue queue, cl_mem buffer, cl_int code) {
+  if (code != CL_SUCCESS || !driver().under_oclgrind) return code;
   std::size_t bytes = 0;
   clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof(bytes), &bytes, nullptr);
   std::vector<char> all(bytes);
   REAL(clEnqueueReadBuffer)
   (queue, buffer, CL_TRUE, 0, all.size(), all.data(), 0, nullptr, nullptr);
-  REAL(clEnqueueWriteBuffer)
-  (queue, buffer, CL_TRUE, 0, all.size(), all.data(), 0, nullptr, nullptr);
+  return REAL(clEnqueueWriteBuffer)(queue, buffer, CL_TRUE, 0, all.size(),
+                                    all.data(), 0, nullptr, nullptr);
 }
 
 }  // namespace
@@ -131,9 +133,10 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer,
                            std::size_t offset, std::size_t bytes, cl_uint waits,
                            const cl_event* wait_for, cl_event* event) {
   MAY_FAIL();
-  if (driver().under_oclgrind) mark_as_set(queue, buffer);
-  return REAL(clEnqueueFillBuffer)(queue, buffer, pattern, pattern_bytes,
-                                   offset, bytes, waits, wait_for, event);
+  return mark_as_set(
+      queue, buffer,
+      REAL(clEnqueueFillBuffer)(queue, buffer, pattern, pattern_bytes, offset,
+                                bytes, waits, wait_for, event));
 }
 
 void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer,
@@ -165,9 +168,10 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer,
                             const cl_event* wait_for, cl_event* event) {
   MAY_FAIL();
   if (const cl_int code = note_transfer(blocking, bytes)) return code;
-  if (driver().under_oclgrind) mark_as_set(queue, buffer);
-  return REAL(clEnqueueWriteBuffer)(queue, buffer, blocking, offset, bytes,
-                                    host, waits, wait_for, event);
+  return mark_as_set(
+      queue, buffer,
+      REAL(clEnqueueWriteBuffer)(queue, buffer, blocking, offset, bytes, host,
+                                 waits, wait_for, event));
 }
 
 cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer,
@@ -197,10 +201,11 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer,
   MAY_FAIL();
   if (const cl_int code = note_transfer(blocking, region[0] * region[1]))
     return code;
-  if (driver().under_oclgrind) mark_as_set(queue, buffer);
-  return REAL(clEnqueueWriteBufferRect)(
-      queue, buffer, blocking, origin, host_origin, region, pitch, slice,
-      host_pitch, host_slice, host, waits, wait_for, event);
+  return mark_as_set(
+      queue, buffer,
+      REAL(clEnqueueWriteBufferRect)(
+          queue, buffer, blocking, origin, host_origin, region, pitch, slice,
+          host_pitch, host_slice, host, waits, wait_for, event));
 }
 
 cl_int clFinish(cl_command_queue queue) {

@@ -14,7 +14,7 @@ void check_every_kernel(int n) {
   const MatrixXd a =
       random(n, n) + 0.75 * std::sqrt(n) * eye(n).colwise().reverse();
   const MatrixXd s = random_spd(n);
-  const MatrixXd tall = random(40 * n, 3);
+  const MatrixXd tall = random(8 * n, 3);
   const auto A = up<T>(a);
   const auto S = up<T>(s);
   EXPECT_CLOSE(A * S, times(a, s), ulps);

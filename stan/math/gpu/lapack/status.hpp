@@ -29,7 +29,7 @@ struct pivot_status {
   }
 };
 
-inline void add_argument(argument_list* list, const pivot_status& pivots) {
+inline void add_argument(launch_in_progress* list, const pivot_status& pivots) {
   list->add(pivots.before);
   list->add(pivots.word);
 }

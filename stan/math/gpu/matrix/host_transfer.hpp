@@ -36,13 +36,13 @@ bool is_transferable(const view<T>& A) {
 /** Writes A from `host` if that is const, else reads A into it. */
 template <typename T, typename Entry>
 void transfer(const view<T>& A, Entry* host, index host_stride) {
-  using byte = std::conditional_t<std::is_const_v<Entry>, const char, char>;
   const auto bytes = [](index count) {
     return static_cast<std::size_t>(count) * sizeof(T);
   };
-  transfer(A.owner(), A.memory->buffer()(), reinterpret_cast<byte*>(host),
+  transfer(A.owner(), A.memory->buffer()(),
+           reinterpret_cast<char*>(const_cast<T*>(host)),
            {bytes(A.rows), static_cast<std::size_t>(A.cols), bytes(host_stride),
-            bytes(A.offset), bytes(A.across)});
+            bytes(A.offset), bytes(A.across), std::is_const_v<Entry>});
 }
 
 /** Uploads host columns that lie `stride` entries apart. */

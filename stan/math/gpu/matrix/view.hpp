@@ -7,7 +7,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <memory>
+
 #include <stdexcept>
 #include <type_traits>
 
@@ -35,7 +35,7 @@ template <typename T>
 struct view {
   static constexpr index unbounded = index{1} << 60;
 
-  std::shared_ptr<const allocation> memory;  ///< none for an empty matrix
+  shared_allocation memory;  ///< none for an empty matrix
   index rows = 0;
   index cols = 0;
   index offset = 0;
@@ -103,7 +103,7 @@ view<T> allocate(device* on, index rows, index cols) {
   if (rows < 0 || cols < 0)
     fail<std::invalid_argument>("the size ", shape(rows, cols), " is negative");
   if (rows == 0 || cols == 0)
-    return {nullptr, rows, cols, 0, 1, (std::max)(rows, index{1})};
+    return {{}, rows, cols, 0, 1, (std::max)(rows, index{1})};
   if (on == nullptr) on = current_device();
   if (std::is_same_v<T, double> && !on->info.fp64) {
     fail_opencl(CL_INVALID_DEVICE, on->info.name,
@@ -123,7 +123,7 @@ view<T> allocate(device* on, index rows, index cols) {
   index stride = rows == 1 ? 1 : round_up(rows, rows < 256 ? 2 : 16);
   if (stride % 512 == 0 && cols > 1 && on->info.is_cpu()) stride += 16;
   if (static_cast<double>(stride * cols) * sizeof(T) > limit) stride = rows;
-  return {std::make_shared<allocation>(on, stride * cols * sizeof(T)),
+  return {shared_allocation(on, stride * cols * sizeof(T)),
           rows,
           cols,
           0,
@@ -150,7 +150,8 @@ struct kernel_layout {
 
 /** A view is two kernel arguments. Sizes are narrowed here. */
 template <typename T>
-void add_argument(argument_list* list, const view<T>& A) {
+STAN_MATH_GPU_SHARED void add_argument(launch_in_progress* list,
+                                       const view<T>& A) {
   const auto narrow = [](index value) {
     return static_cast<cl_int>(
         std::clamp(value, -largest_extent, largest_extent));
@@ -161,7 +162,8 @@ void add_argument(argument_list* list, const view<T>& A) {
 }
 
 /** The portable kernel for `wanted`. A forked child stops here. */
-inline kernel* portable_kernel(device* on, const recipe& wanted) {
+STAN_MATH_GPU_SHARED inline kernel* portable_kernel(device* on,
+                                                    const recipe& wanted) {
   check_process();
   finish_at_exit(on->queue());
   return &on->programs.portable(wanted);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <utility>
 
 #include "stan/math/gpu/runtime/device.hpp"
@@ -42,6 +43,19 @@ class allocation {
  private:
   device* owner_;
   memory_pool::block block_;
+};
+
+/** Shares an allocation. Views copy it so often that its code is kept apart. */
+struct shared_allocation : std::shared_ptr<const allocation> {
+  shared_allocation() = default;
+  shared_allocation(device* owner, std::size_t bytes)
+      : shared_ptr(std::make_shared<allocation>(owner, bytes)) {}
+  STAN_MATH_GPU_SHARED shared_allocation(const shared_allocation&) = default;
+  shared_allocation(shared_allocation&&) = default;
+  shared_allocation& operator=(shared_allocation&&) = default;
+  STAN_MATH_GPU_SHARED shared_allocation& operator=(const shared_allocation&) =
+      default;
+  STAN_MATH_GPU_SHARED ~shared_allocation() = default;
 };
 
 }  // namespace stan::math::gpu::detail

@@ -12,11 +12,15 @@
     STAN_MATH_GPU_VERSION_MINOR * 100 + STAN_MATH_GPU_VERSION_PATCH)
 // clang-format on
 
-// Marks code that runs once or only on errors, so that it compiles quickly.
+// Host code takes little time beside a launch, so these trade its speed for a
+// quicker compile: for code that runs once or on errors, and code called from
+// many places.
 #ifdef __GNUC__
-#define STAN_MATH_GPU_RARE __attribute__((cold))
+#define STAN_MATH_GPU_RARE __attribute__((cold, noinline))
+#define STAN_MATH_GPU_SHARED __attribute__((noinline))
 #else
 #define STAN_MATH_GPU_RARE
+#define STAN_MATH_GPU_SHARED
 #endif
 
 // Under CmdStan, STAN_OPENCL also starts Stan's own backend, so the headers

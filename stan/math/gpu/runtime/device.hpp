@@ -67,18 +67,10 @@ class device {
     check_process();
     cl_int code = attempt();
     if (is_out_of_memory(code)) {
-      pool.release();
-      finish();
+      make_room();
       code = attempt();
     }
-    if (is_out_of_memory(code)) {
-      fail_opencl(
-          code, info.name, " is out of memory in ", name, ", with ",
-          bytes_wanted > 0 ? text(bytes_wanted, " bytes wanted and ") : "",
-          pool.usage().in_use, " of its ", info.global_bytes,
-          " bytes held by this process. Free some matrices, or use smaller "
-          "ones");
-    }
+    if (is_out_of_memory(code)) fail_for_memory(code, name, bytes_wanted);
     check(code, name);
   }
 
@@ -151,6 +143,20 @@ class device {
 
  private:
   static constexpr int most_launches_queued = 1 << 14;
+
+  STAN_MATH_GPU_RARE void make_room() {
+    pool.release();
+    finish();
+  }
+
+  [[noreturn]] STAN_MATH_GPU_RARE void fail_for_memory(
+      cl_int code, const char* name, std::size_t bytes_wanted) const {
+    fail_opencl(
+        code, info.name, " is out of memory in ", name, ", with ",
+        bytes_wanted > 0 ? text(bytes_wanted, " bytes wanted and ") : "",
+        pool.usage().in_use, " of its ", info.global_bytes,
+        " bytes held by this process. Free some matrices, or use smaller ones");
+  }
 
   cl::Context create_context() const {
     const std::array<cl_context_properties, 3> properties = {

@@ -104,11 +104,16 @@ class opencl_category final : public std::error_category {
   }
 };
 
+[[noreturn]] STAN_MATH_GPU_RARE inline void throw_opencl(
+    cl_int code, std::initializer_list<text_part> parts) {
+  throw std::system_error(code, opencl_category::instance(),
+                          text(operation::name(), ": ", join(parts)));
+}
+
 /** Throws std::system_error with the operation's name, `parts` and the code. */
 template <typename... Parts>
 [[noreturn]] void fail_opencl(cl_int code, const Parts&... parts) {
-  throw std::system_error(code, opencl_category::instance(),
-                          text(operation::name(), ": ", parts...));
+  throw_opencl(code, {text_part(parts)...});
 }
 
 inline void check(cl_int code, const char* call) {

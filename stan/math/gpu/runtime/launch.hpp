@@ -22,12 +22,14 @@ inline constexpr std::int64_t round_up(std::int64_t a, std::int64_t b) {
   return ceil_div(a, b) * b;
 }
 
-/** Sets a kernel's arguments one after another. */
-class argument_list {
+/** One launch of a kernel, which is its own until then. */
+class launch_in_progress {
  public:
-  explicit argument_list(cl_kernel target) : target_(target) {}
+  STAN_MATH_GPU_SHARED launch_in_progress(device* on, kernel* what)
+      : on_(on), kernel_(what), lock_(what->arguments) {}
 
-  /** Adds a buffer, a number, or a struct with a twin in the kernel. */
+  /** Adds an argument: a buffer, a number, or a struct with a twin in the
+   * kernel. */
   template <typename Value>
   void add(const Value& value) {
     static_assert(std::is_trivially_copyable_v<Value> &&
@@ -35,18 +37,37 @@ class argument_list {
                       !std::is_same_v<Value, std::int64_t>,
                   "kernels take int for flags and sizes");
     // NOLINTNEXTLINE: the size of a cl_mem is meant, though it is a pointer
-    check(clSetKernelArg(target_, next_++, sizeof(Value), &value),
-          "clSetKernelArg");
+    add_bytes(&value, sizeof(Value));
+  }
+
+  STAN_MATH_GPU_SHARED void enqueue(std::int64_t groups) {
+    const auto local = static_cast<std::size_t>(kernel_->group);
+    const std::size_t global = local * static_cast<std::size_t>(groups);
+    cl::Event event;
+    on_->note_launch();
+    on_->call("clEnqueueNDRangeKernel", [&] {
+      return clEnqueueNDRangeKernel(on_->queue(), kernel_->handle(), 1, nullptr,
+                                    &global, &local, 0, nullptr,
+                                    on_->profiling ? &event() : nullptr);
+    });
+    if (on_->profiling) on_->times.record(kernel_->name, std::move(event));
   }
 
  private:
-  cl_kernel target_;
+  STAN_MATH_GPU_SHARED void add_bytes(const void* value, std::size_t bytes) {
+    check(clSetKernelArg(kernel_->handle(), next_++, bytes, value),
+          "clSetKernelArg");
+  }
+
+  device* on_;
+  kernel* kernel_;
+  std::lock_guard<std::mutex> lock_;
   cl_uint next_ = 0;
 };
 
 /** Types that stand for several arguments overload this. */
 template <typename Value>
-void add_argument(argument_list* list, const Value& value) {
+void add_argument(launch_in_progress* list, const Value& value) {
   list->add(value);
 }
 
@@ -55,21 +76,9 @@ template <typename... Arguments>
 void launch(device* on, kernel* what, std::int64_t groups,
             const Arguments&... arguments) {
   if (groups == 0) return;
-  const auto local = static_cast<std::size_t>(what->group);
-  const std::size_t global = local * static_cast<std::size_t>(groups);
-  cl::Event event;
-  on->note_launch();
-  {
-    const std::lock_guard<std::mutex> lock(what->arguments);
-    argument_list list(what->handle());
-    (add_argument(&list, arguments), ...);
-    on->call("clEnqueueNDRangeKernel", [&] {
-      return clEnqueueNDRangeKernel(on->queue(), what->handle(), 1, nullptr,
-                                    &global, &local, 0, nullptr,
-                                    on->profiling ? &event() : nullptr);
-    });
-  }
-  if (on->profiling) on->times.record(what->name, std::move(event));
+  launch_in_progress next(on, what);
+  (add_argument(&next, arguments), ...);
+  next.enqueue(groups);
 }
 
 }  // namespace stan::math::gpu::detail

@@ -21,7 +21,7 @@ inline bool forked = false;
 inline bool is_forked_child() { return forked; }
 
 /** Call before each use of the driver. A child would hang in its parent's. */
-inline void check_process() {
+STAN_MATH_GPU_SHARED inline void check_process() {
 #ifndef _WIN32
   [[maybe_unused]] static const int watching =
       pthread_atfork(nullptr, nullptr, [] { forked = true; });
@@ -40,7 +40,8 @@ inline void check_process() {
  * For the thread that calls exit(), that is before any static destructor, so
  * the driver is not taken apart while it still compiles or runs a kernel.
  */
-inline void finish_at_exit([[maybe_unused]] cl_command_queue queue) {
+STAN_MATH_GPU_SHARED inline void finish_at_exit(
+    [[maybe_unused]] cl_command_queue queue) {
 #ifndef _WIN32
   struct guard {
     std::array<cl_command_queue, 16> queues{};

@@ -13,7 +13,7 @@
 #include <mutex>
 #include <string>
 #include <string_view>
-#include <unordered_map>
+
 #include <vector>
 
 #include "stan/math/gpu/runtime/device_info.hpp"
@@ -33,7 +33,8 @@ class recipe {
     return recipe(name, sources, group, sizeof(T));
   }
 
-  recipe& define(std::string_view name, std::string_view value) {
+  STAN_MATH_GPU_SHARED recipe& define(std::string_view name,
+                                      std::string_view value) {
     definitions_.append("#define ")
         .append(name)
         .append(" ")
@@ -41,7 +42,7 @@ class recipe {
         .append("\n");
     return *this;
   }
-  recipe& define(std::string_view name, int value) {
+  STAN_MATH_GPU_SHARED recipe& define(std::string_view name, int value) {
     return define(name, std::to_string(value));
   }
 
@@ -75,8 +76,9 @@ class recipe {
   }
 
  private:
-  recipe(const char* name, std::initializer_list<const char*> sources,
-         int group, int real_bytes)
+  STAN_MATH_GPU_SHARED recipe(const char* name,
+                              std::initializer_list<const char*> sources,
+                              int group, int real_bytes)
       : name_(name),
         sources_(sources),
         group_(group),
@@ -184,7 +186,7 @@ class program_cache {
   cl_context context_;
   const device_info& info_;
   std::mutex mutex_;
-  std::unordered_map<std::string, std::unique_ptr<kernel>> kernels_;
+  std::map<std::string, std::unique_ptr<kernel>> kernels_;
   std::map<std::string, cl::Program> user_programs_;
 };
 

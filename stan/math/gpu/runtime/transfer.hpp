@@ -14,7 +14,6 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
-#include <type_traits>
 
 #include "stan/math/gpu/runtime/device.hpp"
 
@@ -27,13 +26,13 @@ struct runs {
   std::size_t host_pitch;
   std::size_t device_offset;
   std::size_t device_pitch;
+  bool to_device;  ///< then the host's memory is only read
 };
 
-/** One blocking call. It writes the buffer if `Byte` is const, else reads it.
+/** One blocking call.
  */
-template <typename Byte>
-void transfer_directly(device* on, cl_mem buffer, Byte* host, const runs& r) {
-  constexpr bool writing = std::is_const_v<Byte>;
+inline void transfer_directly(device* on, cl_mem buffer, char* host,
+                              const runs& r) {
   const bool flat =
       r.count == 1 || (r.host_pitch == r.bytes && r.device_pitch == r.bytes);
   const auto enqueue = [&](auto flat_call, auto rectangle_call) {
@@ -49,7 +48,7 @@ void transfer_directly(device* on, cl_mem buffer, Byte* host, const runs& r) {
                           origin.data(), region.data(), r.device_pitch, 0,
                           r.host_pitch, 0, host, 0, nullptr, nullptr);
   };
-  if constexpr (writing) {
+  if (r.to_device) {
     on->call("clEnqueueWriteBuffer", [&] {
       return enqueue(clEnqueueWriteBuffer, clEnqueueWriteBufferRect);
     });
@@ -79,9 +78,8 @@ inline char* staging_rooms(device* on) {
 }
 
 /** Piece number `index` of a transfer, through page-locked `room`. */
-template <typename Byte>
-void transfer_piece(device* on, cl_mem buffer, Byte* host, const runs& r,
-                    std::size_t index, char* room) {
+inline void transfer_piece(device* on, cl_mem buffer, char* host, const runs& r,
+                           std::size_t index, char* room) {
   // A piece is several whole runs, or a part of a long one.
   const std::size_t parts = (r.bytes - 1) / staging_area::room_bytes + 1;
   const std::size_t together =
@@ -90,16 +88,17 @@ void transfer_piece(device* on, cl_mem buffer, Byte* host, const runs& r,
   const std::size_t skipped = index % parts * staging_area::room_bytes;
   const std::size_t bytes =
       (std::min)(staging_area::room_bytes, r.bytes - skipped);
-  const runs piece{bytes, (std::min)(together, r.count - first), bytes,
-                   r.device_offset + first * r.device_pitch + skipped,
-                   r.device_pitch};
+  const runs piece{
+      bytes,          (std::min)(together, r.count - first),
+      bytes,          r.device_offset + first * r.device_pitch + skipped,
+      r.device_pitch, r.to_device};
   host += first * r.host_pitch + skipped;
-  if constexpr (std::is_const_v<Byte>) {
+  if (r.to_device) {
     for (std::size_t j = 0; j < piece.count; ++j)
       std::memcpy(room + j * bytes, host + j * r.host_pitch, bytes);
-    transfer_directly<const char>(on, buffer, room, piece);
+    transfer_directly(on, buffer, room, piece);
   } else {
-    transfer_directly<char>(on, buffer, room, piece);
+    transfer_directly(on, buffer, room, piece);
     for (std::size_t j = 0; j < piece.count; ++j)
       std::memcpy(host + j * r.host_pitch, room + j * bytes, bytes);
   }
@@ -110,8 +109,7 @@ void transfer_piece(device* on, cl_mem buffer, Byte* host, const runs& r,
  * faster than one core can fill it. So a large transfer goes in pieces, with a
  * few threads that each copy through a page-locked room of their own.
  */
-template <typename Byte>
-void transfer(device* on, cl_mem buffer, Byte* host, const runs& r) {
+inline void transfer(device* on, cl_mem buffer, char* host, const runs& r) {
   constexpr std::size_t room_bytes = staging_area::room_bytes;
   if (on->shapes.vector_bytes > 0 || r.bytes * r.count < 2 * room_bytes) {
     return transfer_directly(on, buffer, host, r);
