@@ -26,24 +26,31 @@ void host_require_finite(const host_matrix<T>& A) {
   fail_not_finite("A", e % A.rows(), e / A.rows(), A(e));
 }
 
+/** The first entry of the lower triangle that is not within `allowed` of its
+ * mirror image, or -1. */
+template <typename T>
+Eigen::Index first_asymmetry(const host_matrix<T>& A, double allowed) {
+  for (Eigen::Index j = 0; j < A.cols(); ++j) {
+    for (Eigen::Index i = j; i < A.rows(); ++i) {
+      if (!(std::abs(A(i, j) - A(j, i)) <= allowed)) return i + j * A.rows();
+    }
+  }
+  return -1;
+}
+
 template <typename T>
 void host_require_symmetric(const host_matrix<T>& A) {
-  host_require_finite(A);
   if (A.size() == 0) return;
-  // The diagonal's scale is a cheap lower bound that nearly always settles it.
-  const auto check = [&](T scale, bool final) {
-    const auto allowed = static_cast<T>(symmetry_tolerance<T> * scale);
-    for (Eigen::Index j = 0; j < A.cols(); ++j) {
-      for (Eigen::Index i = j + 1; i < A.rows(); ++i) {
-        if (std::abs(A(i, j) - A(j, i)) <= allowed) continue;
-        if (final) fail_not_symmetric("A", i, j, A(i, j), A(j, i));
-        return false;
-      }
-    }
-    return true;
-  };
-  if (!check(A.diagonal().cwiseAbs().maxCoeff(), false))
-    check(A.cwiseAbs().maxCoeff(), true);
+  // One pass nearly always settles it: the diagonal bounds the scale from
+  // below, and an entry that is not finite fails too.
+  const T least_scale = A.diagonal().cwiseAbs().maxCoeff();
+  if (first_asymmetry(A, symmetry_tolerance<T> * least_scale) < 0) return;
+  host_require_finite(A);
+  const Eigen::Index e =
+      first_asymmetry(A, symmetry_tolerance<T> * A.cwiseAbs().maxCoeff());
+  if (e >= 0)
+    fail_not_symmetric("A", e % A.rows(), e / A.rows(), A(e),
+                       A(e / A.rows(), e % A.rows()));
 }
 
 /** The Cholesky factor, with zeros above the diagonal. */
