@@ -85,8 +85,14 @@ basic_matrix_gpu<T>& operator*=(basic_matrix_gpu<T>& A, const view_gpu<T>& B) {
 
 /** A = A B in a block, for a square B. */
 template <typename T>
-block_gpu<T> operator*=(block_gpu<T> A, const view_gpu<T>& B) {
+block_gpu<T>& operator*=(block_gpu<T>& A, const view_gpu<T>& B) {
   return A = multiply(A, B);
+}
+
+/** A = A B in a block, for a square B. */
+template <typename T>
+block_gpu<T> operator*=(block_gpu<T>&& A, const view_gpu<T>& B) {
+  return A *= B;
 }
 
 }  // namespace stan::math::gpu

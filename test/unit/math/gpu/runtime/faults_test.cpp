@@ -165,7 +165,7 @@ TEST(out_of_memory, at_first_use_empties_the_pool_and_tries_again) {
   for (const char* call : {"clCreateBuffer", "clEnqueueNDRangeKernel",
                            "clEnqueueFillBuffer", "clEnqueueReadBuffer"}) {
     opencl_context.release_memory();
-    matrix_gpu(500, 500);
+    EXPECT_EQ(matrix_gpu(500, 500).rows(), 500);  // leaves a block in the pool
     driver().fault_only_in = call;
     fail_call(0, CL_MEM_OBJECT_ALLOCATION_FAILURE);
     EXPECT_SAME(cholesky_decompose(A), L3());
