@@ -48,9 +48,10 @@ void run(const std::set<std::string>& named, const benchmark::sizes& given) {
   std::string list;
   for (const auto& section : sections) list += " " + section.first;
   for (const std::string& name : named) {
-    if (sections.count(name) == 0)
-      throw std::invalid_argument("no section " + name + "; this build has" +
-                                  list);
+    if (sections.count(name) == 0) {
+      throw std::invalid_argument(stan::math::gpu::detail::text(
+          "no section ", name, "; this build has", list));
+    }
   }
   std::printf(
       "%s\n\n| function | n | ours, ms | peer | peer, ms | speed ratio "

@@ -116,7 +116,7 @@ TEST(stress, more_entries_than_32_bits_count) {
   in_child_process([] {
     constexpr int n = 46341;
     if (!device().info.is_gpu() ||
-        device().info.largest_allocation < 8.1 * n * n)
+        device().info.largest_allocation < cl_ulong{17} << 30)
       GTEST_SKIP() << "the device is too small";
     matrix_gpu A(n, n);
     A.diagonal() += 4;

@@ -169,6 +169,12 @@ class device {
     return created;
   }
 
+  // A user's file may ask for OpenCL 2 or later, which deprecates 1.2's only
+  // way.
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#endif
   cl::CommandQueue create_queue() const {
     cl_int code = CL_SUCCESS;
     cl::CommandQueue created(
@@ -177,6 +183,10 @@ class device {
     check(code, "clCreateCommandQueue");
     return created;
   }
+
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
 
   std::atomic<int> launches_queued_{0};
   std::atomic<bool> tensor_{false};

@@ -26,7 +26,8 @@ TYPED_TEST(matrix, uploads_any_eigen_expression) {
   using device_matrix = math::basic_matrix_gpu<TypeParam>;
   using host = Eigen::Matrix<TypeParam, -1, -1>;
   const MatrixXd a = random(9, 14);
-  const host h = a.cast<TypeParam>();
+  host h;
+  h = a.cast<TypeParam>();
   EXPECT_SAME(math::to_matrix_gpu(h), a);
   EXPECT_SAME(
       device_matrix(Eigen::Matrix<TypeParam, -1, -1, Eigen::RowMajor>(h)), a);
