@@ -19,3 +19,5 @@ stopifnot(
   in_children(), # the parent has started one by now
   near(gpu_chol(s), chol(s))
 )
+u <- gpu_chol(s)
+stopifnot(near(crossprod(u), s))
