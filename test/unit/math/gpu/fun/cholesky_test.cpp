@@ -22,12 +22,9 @@ void expect_accurate(const MatrixXd& input) {
           .template cast<double>();
   const double ratio = factor_ratio(L, L.transpose(), a, u);
   EXPECT_LT(ratio, 30);
-  // Below order 16 a single rounding is above 0.1, and Eigen's may be exact.
-  if (a.rows() >= 16) {
-    EXPECT_LT(ratio,
-              std::max(0.1, 10 * factor_ratio(reference, reference.transpose(),
-                                              a, u)));
-  }
+  EXPECT_LT(
+      ratio,
+      std::max(0.1, 10 * factor_ratio(reference, reference.transpose(), a, u)));
   EXPECT_EQ(L, lower(L));
   const MatrixXd X = down(inverse_spd(A));
   EXPECT_LT(inverse_ratio(a, X, u), 30);
