@@ -25,6 +25,13 @@ inline constexpr bool is_memory_of =
      std::is_base_of_v<Eigen::MapBase<Derived, Eigen::ReadOnlyAccessors>,
                        Derived>);
 
+/** Whether such an array's columns are runs that do not overlap. */
+template <typename Derived>
+bool has_plain_columns(const Derived& A) {
+  return (A.rowStride() == 1 || A.rows() == 1) &&
+         (A.colStride() >= A.rows() || A.cols() == 1);
+}
+
 /** Whether one transfer reaches A: columns are runs that fit the pitch. */
 template <typename T>
 bool is_transferable(const view<T>& A) {
@@ -59,10 +66,7 @@ template <typename T, typename Derived>
 void upload(const view<T>& C, const Eigen::DenseBase<Derived>& source) {
   const Derived& A = source.derived();
   if constexpr (is_memory_of<T, Derived>) {
-    if ((A.rowStride() == 1 || A.rows() == 1) &&
-        (A.colStride() >= A.rows() || A.cols() == 1)) {
-      return upload(C, A.data(), A.colStride());
-    }
+    if (has_plain_columns(A)) return upload(C, A.data(), A.colStride());
   }
   const host_matrix<T> plain = A.matrix().template cast<T>();
   upload(C, plain.data(), plain.rows());
@@ -85,10 +89,7 @@ template <typename T, typename Derived>
 void download(Eigen::DenseBase<Derived>* destination, const view<T>& A) {
   Derived& C = destination->derived();
   if constexpr (is_memory_of<T, Derived>) {
-    if ((C.rowStride() == 1 || C.rows() == 1) &&
-        (C.colStride() >= C.rows() || C.cols() == 1)) {
-      return download(C.data(), C.colStride(), A);
-    }
+    if (has_plain_columns(C)) return download(C.data(), C.colStride(), A);
   }
   C.matrix() = download(A).template cast<typename Derived::Scalar>();
 }

@@ -13,6 +13,16 @@
 
 namespace stan::math::gpu {
 
+namespace detail {
+
+/** The triangle that `part` becomes in the transpose. */
+constexpr TriangularViewGPU transposed(TriangularViewGPU part) {
+  return part == TriangularViewGPU::Lower ? TriangularViewGPU::Upper
+                                          : TriangularViewGPU::Lower;
+}
+
+}  // namespace detail
+
 /** For X = lower_triangular_inverse(A): the adjoint of A. */
 template <typename T>
 basic_matrix_gpu<T> lower_triangular_inverse_adjoint(const view_gpu<T>& X,
@@ -31,12 +41,10 @@ basic_matrix_gpu<T> lower_triangular_inverse_adjoint(const view_gpu<T>& X,
 template <TriangularViewGPU Part, typename T>
 std::pair<basic_matrix_gpu<T>, basic_matrix_gpu<T>> mdivide_left_tri_adjoint(
     const view_gpu<T>& A, const view_gpu<T>& X, const view_gpu<T>& X_adj) {
-  constexpr auto other = Part == TriangularViewGPU::Lower
-                             ? TriangularViewGPU::Upper
-                             : TriangularViewGPU::Lower;
   const detail::device_operation op("mdivide_left_tri_adjoint", A, X, X_adj);
   detail::require_same_shape("X", X, "X_adj", X_adj);
-  basic_matrix_gpu<T> B_adj = mdivide_left_tri<other>(A.transpose(), X_adj);
+  basic_matrix_gpu<T> B_adj =
+      mdivide_left_tri<detail::transposed(Part)>(A.transpose(), X_adj);
   return {detail::negated_outer<Part>(op.on(), B_adj, X), std::move(B_adj)};
 }
 
@@ -44,12 +52,10 @@ std::pair<basic_matrix_gpu<T>, basic_matrix_gpu<T>> mdivide_left_tri_adjoint(
 template <TriangularViewGPU Part, typename T>
 std::pair<basic_matrix_gpu<T>, basic_matrix_gpu<T>> mdivide_right_tri_adjoint(
     const view_gpu<T>& A, const view_gpu<T>& X, const view_gpu<T>& X_adj) {
-  constexpr auto other = Part == TriangularViewGPU::Lower
-                             ? TriangularViewGPU::Upper
-                             : TriangularViewGPU::Lower;
   const detail::device_operation op("mdivide_right_tri_adjoint", A, X, X_adj);
   detail::require_same_shape("X", X, "X_adj", X_adj);
-  basic_matrix_gpu<T> B_adj = mdivide_right_tri<other>(X_adj, A.transpose());
+  basic_matrix_gpu<T> B_adj =
+      mdivide_right_tri<detail::transposed(Part)>(X_adj, A.transpose());
   basic_matrix_gpu<T> A_adj =
       detail::negated_outer<Part>(op.on(), X.transpose(), B_adj.transpose());
   return {std::move(B_adj), std::move(A_adj)};
