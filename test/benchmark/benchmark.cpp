@@ -69,9 +69,9 @@ int main(int argc, char** argv) {
     std::set<std::string> named;
     benchmark::sizes given;
     for (int a = 1; a < argc; ++a) {
-      const auto size = stan::math::gpu::detail::parse_integer(argv[a]);
-      if (size && *size > 1) {
-        given.push_back(static_cast<int>(*size));
+      const auto size = stan::math::gpu::detail::parse_natural(argv[a]);
+      if (size > 1) {
+        given.push_back(static_cast<int>(size));
       } else {
         named.insert(argv[a]);
       }

@@ -36,21 +36,18 @@ template <typename T>
 kernel* portable_gemm_kernel(device* on, const gemm_shape& shape,
                              const view<T>& A, const view<T>& Bt) {
   if (on->shapes.vector_bytes == 0) {
-    kernel* k = portable_kernel(
-        on, with_tile(recipe::of<T>("gemm", {gemm_plan_source, gemm_source},
-                                    shape.group),
-                      shape, A, Bt));
+    recipe wanted =
+        recipe::of<T>("gemm", {gemm_plan_source, gemm_source}, shape.group);
+    kernel* k = portable_kernel(on, define_tile(&wanted, shape, A, Bt));
     if (k->group >= 4) return k;  // else the one-item kernel is the better
   }
   const int bytes = (std::max)(on->shapes.vector_bytes, 16);
   const int width = bytes / static_cast<int>(sizeof(T));
-  return portable_kernel(
-      on, with_tile(
-              recipe::of<T>("gemm_cpu", {gemm_plan_source, gemm_cpu_source}, 1),
-              shape, A, Bt)
-              .define("WIDTH", width)
-
-              .define("BLOCK_N", bytes == 64 ? 8 : 4));
+  recipe wanted =
+      recipe::of<T>("gemm_cpu", {gemm_plan_source, gemm_cpu_source}, 1);
+  return portable_kernel(on, define_tile(&wanted, shape, A, Bt)
+                                 .define("WIDTH", width)
+                                 .define("BLOCK_N", bytes == 64 ? 8 : 4));
 }
 
 /** Adds the slices in `workspace` into C. */

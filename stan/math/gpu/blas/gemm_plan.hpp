@@ -6,7 +6,6 @@
 #ifdef STAN_MATH_GPU
 
 #include <algorithm>
-#include <vector>
 
 #include "stan/math/gpu/matrix/view.hpp"
 
@@ -88,12 +87,13 @@ inline gemm_schedule schedule_shape(const gemm_shape& shape,
   return best;
 }
 
-inline gemm_schedule schedule_gemm(const std::vector<gemm_shape>& shapes,
-                                   const gemm_size& size, index units) {
-  gemm_schedule best = schedule_shape(shapes.front(), size, units);
+STAN_MATH_GPU_SHARED inline gemm_schedule schedule_gemm(
+    const gemm_shapes& shapes, const gemm_size& size, index units) {
+  gemm_schedule best{};
   for (const gemm_shape& shape : shapes) {
+    if (shape.group == 0) break;
     const gemm_schedule other = schedule_shape(shape, size, units);
-    if (other.microseconds < best.microseconds) best = other;
+    if (best.tiles == 0 || other.microseconds < best.microseconds) best = other;
   }
   return best;
 }

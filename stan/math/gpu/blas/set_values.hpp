@@ -21,15 +21,16 @@ template <typename T>
 view<T> send_values(device* on, const std::vector<double>& values) {
   constexpr index count = 32;
   view<T> column = allocate<T>(on, static_cast<index>(values.size()), 1);
+  if (column.empty()) return column;
+  on = column.owner();
+  kernel* k =
+      portable_kernel(on, recipe::of<T>("set_values", {set_values_source},
+                                        (std::min)(32, on->shapes.group))
+                              .define("COUNT", count));
   for (index first = 0; first < column.rows; first += count) {
     std::array<T, count> part{};
     for (index i = first; i < (std::min)(first + count, column.rows); ++i)
       part[i - first] = static_cast<T>(values[i]);
-    on = column.owner();
-    kernel* k =
-        portable_kernel(on, recipe::of<T>("set_values", {set_values_source},
-                                          (std::min)(32, on->shapes.group))
-                                .define("COUNT", count));
     launch(on, k, 1, column.below(first), part);
   }
   return column;

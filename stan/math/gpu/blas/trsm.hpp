@@ -19,8 +19,21 @@ inline constexpr const char* tensor_trsm_source =
 #include "stan/math/gpu/kernels/nvidia/trsm.cl"
     ;  // NOLINT(whitespace/semicolon)
 
-/** Solves in one launch, if the sizes allow it. The rows of X are the systems.
- */
+/** X = X A^-T, for a triangle no larger than the tuning's block. */
+template <typename T>
+void trsm_block(const triangle<T>& A, const view<T>& X) {
+  constexpr int rows = 64;
+  device* on = A.entries.owner();
+  kernel* k = portable_kernel(
+      on, recipe::of<T>("trsm_block", {triangle_source, trsm_block_source},
+                        (std::min)(rows, on->shapes.group))
+              .define("BLOCK", on->shapes.block)
+              .define("ROWS", rows));
+  launch(on, k, ceil_div(X.rows, rows), X, A.entries, A.is_upper(),
+         A.is_unit());
+}
+
+/** X = X A^-T in one launch, if the sizes allow it. */
 template <typename T>
 bool trsm_at_once(const triangle<T>& A, const view<T>& X) {
   device* on = X.owner();
@@ -37,14 +50,7 @@ bool trsm_at_once(const triangle<T>& A, const view<T>& X) {
     }
   }
   if (A.order() > on->shapes.block) return false;
-  constexpr int rows = 64;
-  kernel* k = portable_kernel(
-      on, recipe::of<T>("trsm_block", {triangle_source, trsm_block_source},
-                        (std::min)(rows, on->shapes.group))
-              .define("BLOCK", on->shapes.block)
-              .define("ROWS", rows));
-  launch(on, k, ceil_div(X.rows, rows), X, A.entries, A.is_upper(),
-         A.is_unit());
+  trsm_block(A, X);
   return true;
 }
 
@@ -79,6 +85,17 @@ void trsm(const triangle<T>& A, const view<T>& all) {
   // B2 -= A21 B1
   gemm<T>(-1, A21, columns_within(B1, B1), 1, columns_within(B1, B2));
   trsm(A.part(i2, n2), B2);
+}
+
+/** A^-1 B in fresh memory. */
+template <typename T>
+view<T> solution(const triangle<T>& A, const view<T>& B) {
+  view<T> X = allocate_like(B);
+  if (B.rows > 0 && B.cols == 1 && B.is_full() && tensor_trsv(A, B, X))
+    return X;
+  assign(X, B);
+  trsm(A, X);
+  return X;
 }
 
 /** B = B A^-1. */

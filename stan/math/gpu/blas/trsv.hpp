@@ -5,7 +5,6 @@
 #include "stan/math/gpu/runtime/config.hpp"
 #ifdef STAN_MATH_GPU
 
-#include <cstddef>
 #include <utility>
 
 #include "stan/math/gpu/blas/reduce.hpp"
@@ -84,25 +83,25 @@ struct solve_steps {
   }
 };
 
+/** x = A^-1 b in one launch, if the tensor path can. x may be b. */
 template <typename T>
-bool tensor_trsv(const triangle<T>& A, const view<T>& x) {
+bool tensor_trsv(const triangle<T>& A, const view<T>& b, const view<T>& x) {
   device* on = x.owner();
+  if (!on_tensor_path(x) || A.order() > on->tensor_shapes.trsv_order)
+    return false;
   kernel* k = on->tensor_kernel(
       tensor_recipe(*on, "tensor_trsv",
                     {ptx_source, triangle_source, tensor_trsv_source}, 256));
   if (k == nullptr) return false;
-  const std::size_t bytes = (A.order() + 1) * sizeof(cl_ulong2);
-  const allocation mail(on, bytes);
-  on->clear(mail.buffer()(), bytes);
-  launch(on, k, ceil_div(A.order(), 32), x, A.entries, A.is_upper(),
-         A.is_unit(), mail.buffer()());
+  launch(on, k, ceil_div(A.order(), 32), x, b, A.entries, A.is_upper(),
+         A.is_unit(), on->mail());
   return true;
 }
 
 /** x = A^-1 x by substitution, for a full column x. */
 template <typename T>
 void trsv(const triangle<T>& A, const view<T>& x) {
-  if (on_tensor_path(x) && tensor_trsv(A, x)) return;
+  if (tensor_trsv(A, x, x)) return;
   device* on = x.owner();
   const tuning& shapes = on->shapes;
   if (A.order() <= shapes.trsv_order) {

@@ -4,11 +4,11 @@
 #include "stan/math/gpu/runtime/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <array>
 #include <cmath>
 #include <cstring>
-#include <functional>
 #include <type_traits>
-#include <vector>
+#include <utility>
 
 #include "stan/math/gpu/err/diagnose.hpp"
 #include "stan/math/gpu/lapack/status.hpp"
@@ -29,16 +29,14 @@ class verdict {
  public:
   /** With room for `results` numbers. */
   explicit verdict(device* on, index results = 0)
-      : record_(allocate<T>(on, first_result + results, 1)) {
-    record_.owner()->clear(word(), record_.rows * sizeof(T));
-  }
+      : record_(allocate<T>(on, first_result + results, 1)) {}
 
-  /** Where the device leaves the results, which start as zeros. */
+  /** Where the device is to leave the results. */
   view<T> results() const { return record_.below(first_result); }
   view<T> result(index i) const { return results().block(i, 0, 1, 1); }
 
   void require_finite(const char* name, const view<T>& A) {
-    if_any(is_not_finite, A, {}, [name, A] { diagnose_not_finite(name, A); });
+    count(is_not_finite, A, {}, {&verdict::judge_finite, name, A});
   }
 
   /**
@@ -48,17 +46,14 @@ class verdict {
    */
   void require_regular(const char* name, const view<T>& A,
                        const view<T>& solution) {
-    const auto diagnose = [name, A] {
-      diagnose_not_finite(name, A);
-      diagnose_zero_diagonal(name, A);
-    };
+    const requirement regular{&verdict::judge_regular, name, A};
     const view<T> d = full(A.diagonal());
     if (solution.rows == d.rows && solution.cols == 1) {
-      return if_any("isfinite(a) && a != 0 && isfinite(b) ? 0 : 1", d, solution,
-                    diagnose);
+      return count("isfinite(a) && a != 0 && isfinite(b) ? 0 : 1", d, solution,
+                   regular);
     }
-    if_any("isfinite(a) && a != 0 ? 0 : 1", d, {}, diagnose);
-    if_any(is_not_finite, solution, {}, diagnose);
+    count("isfinite(a) && a != 0 ? 0 : 1", d, {}, regular);
+    count(is_not_finite, solution, {}, regular);
   }
 
   /**
@@ -75,43 +70,64 @@ class verdict {
     const int compare = A.is_lower() || A.is_upper() ? 0 : 1;
     launch(on, k, ceil_div(A.rows, tile) * ceil_div(A.rows, tile), L,
            A.is_upper() ? A.transpose() : A, compare, word());
-    checks_.emplace_back([this, name, A] {
-      const T largest = from_leading_bits(status().largest);
-      const auto allowed = static_cast<T>(symmetry_tolerance<T> * largest);
-      if (!std::isfinite(largest)) diagnose_not_finite(name, A);
-      if (from_leading_bits(status().asymmetry) > allowed)
-        diagnose_asymmetry(name, A, allowed);
-    });
+    add({&verdict::judge_symmetric, name, A});
   }
 
   /** For a factorisation whose failed pivot means that A is `what`. */
   pivot_status require_pivots(const char* name, const char* what, index order) {
-    checks_.emplace_back([this, name, what, order] {
-      const status_word<T> s = status();
-      if (s.failed_pivot != 0)
-        fail_pivot(name, what, s.failed_pivot - 1, order, s.pivot);
-    });
+    add({&verdict::judge_pivots, name, {}, what, order});
     return ignore_pivots();
   }
 
-  pivot_status ignore_pivots() const { return {word()}; }
+  pivot_status ignore_pivots() { return {word()}; }
 
-  /** Waits; then throws for the first failed check, or gives the results. */
-  std::vector<T> wait() {
-    host_.resize(record_.rows);
+  /**
+   * Waits; then throws for the first failed check, or gives the results, which
+   * last as long as the verdict.
+   */
+  const T* wait() {
+    host_.resize(record_.rows, 1);
     download(host_.data(), record_.rows, record_);
-    for (const auto& judge : checks_) judge();
-    return {host_.begin() + first_result, host_.end()};
+    for (int i = 0; i < added_; ++i)
+      (this->*required_[i].judge)(required_[i], host_.data()[first_count + i]);
+    return host_.data() + first_result;
   }
 
   verdict(const verdict&) = delete;
   verdict& operator=(const verdict&) = delete;
 
  private:
-  static constexpr index first_count = 8;  // after the status word
-  static constexpr index first_result = 16;
+  struct requirement {
+    void (verdict::*judge)(const requirement&, T offenders) const;
+    const char* name;
+    view<T> A;
+    const char* failure = nullptr;  ///< what a failed pivot says of A
+    index order = 0;
+  };
 
-  cl_mem word() const { return record_.memory->buffer()(); }
+  // The record: the status word, a count for each requirement, the results.
+  static constexpr int most_required = 8;
+  static constexpr index first_count = 8;
+  static constexpr index first_result = first_count + most_required;
+
+  void add(const requirement& next) { required_.at(added_++) = next; }
+
+  /** Adds a requirement whose offenders are where a formula is 1 over A. */
+  void count(const char* formula, const view<T>& A, const view<T>& B,
+             const requirement& next) {
+    if (A.empty()) return;
+    add(next);
+    sum_entries(record_.block(first_count + added_ - 1, 0, 1, 1), formula, A,
+                B);
+  }
+
+  /** The status word, which is zeroed only for calls that use it. */
+  cl_mem word() {
+    cl_mem buffer = record_.memory->buffer()();
+    if (!std::exchange(zeroed_, true))
+      record_.owner()->clear(buffer, sizeof(status_word<T>));
+    return buffer;
+  }
 
   status_word<T> status() const {
     status_word<T> s{};
@@ -127,22 +143,34 @@ class verdict {
     return value;
   }
 
-  /** Counts where a formula is 1 over A, to call `diagnose` if anywhere. */
-  template <typename Diagnose>
-  void if_any(const char* formula, const view<T>& A, const view<T>& B,
-              Diagnose diagnose) {
-    if (A.empty()) return;
-    const index slot = next_count_++;
-    sum_entries(record_.block(slot, 0, 1, 1), formula, A, B);
-    checks_.emplace_back([this, slot, diagnose] {
-      if (host_[slot] != 0) diagnose();
-    });
+  void judge_finite(const requirement& r, T offenders) const {
+    if (offenders != 0) diagnose_not_finite(r.name, r.A);
+  }
+
+  void judge_regular(const requirement& r, T offenders) const {
+    judge_finite(r, offenders);
+    if (offenders != 0) diagnose_zero_diagonal(r.name, r.A);
+  }
+
+  void judge_symmetric(const requirement& r, T /* offenders */) const {
+    const T largest = from_leading_bits(status().largest);
+    const auto allowed = static_cast<T>(symmetry_tolerance<T> * largest);
+    if (!std::isfinite(largest)) diagnose_not_finite(r.name, r.A);
+    if (from_leading_bits(status().asymmetry) > allowed)
+      diagnose_asymmetry(r.name, r.A, allowed);
+  }
+
+  void judge_pivots(const requirement& r, T /* offenders */) const {
+    const status_word<T> s = status();
+    if (s.failed_pivot != 0)
+      fail_pivot(r.name, r.failure, s.failed_pivot - 1, r.order, s.pivot);
   }
 
   view<T> record_;
-  index next_count_ = first_count;
-  std::vector<T> host_;
-  std::vector<std::function<void()>> checks_;
+  host_matrix<T> host_;
+  std::array<requirement, most_required> required_{};
+  int added_ = 0;
+  bool zeroed_ = false;
 };
 
 }  // namespace stan::math::gpu::detail

@@ -43,8 +43,8 @@ basic_matrix_gpu<T> cholesky_decompose(const view_gpu<T>& A) {
 template <typename T>
 basic_matrix_gpu<T> chol2inv(const view_gpu<T>& L) {
   const detail::operation op("chol2inv");
-  detail::require_square("L", L);
-  const auto factor = detail::triangle_of<TriangularViewGPU::Lower>(L).entries;
+  const auto factor =
+      detail::triangle_of<TriangularViewGPU::Lower>("L", L).entries;
   const auto C = detail::allocate_like(factor);
   detail::potri(factor, C);
   return detail::checked_solution("L", factor, C);

@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <vector>
 
 #include "stan/math/gpu/err/verdict.hpp"
 #include "stan/math/gpu/lapack/getrs.hpp"
@@ -53,10 +52,10 @@ template <typename T>
 scaled_product await_determinant(const lu_factors<T>& f, verdict<T>* checks) {
   assign(checks->results().top(f.order()), f.packed().diagonal());
   sum_entries(checks->result(f.order()), "a != 0 ? 1 : 0", f.swaps());
-  const std::vector<T> results = checks->wait();
+  const T* results = checks->wait();
   scaled_product det;
   for (index i = 0; i < f.order(); ++i) det.times(results[i]);
-  if (static_cast<index>(results.back()) % 2 == 1 && det.mantissa != 0)
+  if (static_cast<index>(results[f.order()]) % 2 == 1 && det.mantissa != 0)
     det.times(-1);
   return det;
 }

@@ -15,10 +15,10 @@ namespace stan::math::gpu {
 namespace detail {
 
 template <TriangularViewGPU Part, typename T>
-triangle<T> triangle_of(const view_gpu<T>& A) {
+triangle<T> triangle_of(const char* name, const view_gpu<T>& A) {
   static_assert(Part != TriangularViewGPU::Entire,
                 "use mdivide_left or mdivide_right for a full matrix");
-  require_square("A", A);
+  require_square(name, A);
   const view<T> entries = is_dense(view_of(A)) ? view_of(A) : clone(view_of(A));
   return Part == TriangularViewGPU::Lower ? lower_triangle(entries)
                                           : upper_triangle(entries);
@@ -42,7 +42,7 @@ basic_matrix_gpu<T> checked_solution(const char* name, const view<T>& A,
 template <typename T>
 basic_matrix_gpu<T> lower_triangular_inverse(const view_gpu<T>& A) {
   const detail::operation op("lower_triangular_inverse");
-  const auto L = detail::triangle_of<TriangularViewGPU::Lower>(A);
+  const auto L = detail::triangle_of<TriangularViewGPU::Lower>("A", A);
   return detail::checked_solution("A", L.entries, detail::trtri(L));
 }
 
@@ -51,10 +51,9 @@ template <TriangularViewGPU Part, typename T>
 basic_matrix_gpu<T> mdivide_left_tri(const view_gpu<T>& A,
                                      const view_gpu<T>& B) {
   const detail::device_operation op("mdivide_left_tri", A, B);
-  const auto triangle = detail::triangle_of<Part>(A);
+  const auto triangle = detail::triangle_of<Part>("A", A);
   detail::require_multipliable("A", A, "B", B);
-  const auto X = detail::clone(detail::view_of(B));
-  detail::trsm(triangle, X);
+  const auto X = detail::solution(triangle, detail::view_of(B));
   return detail::checked_solution("A", triangle.entries, X);
 }
 
@@ -63,7 +62,7 @@ template <TriangularViewGPU Part, typename T>
 basic_matrix_gpu<T> mdivide_right_tri(const view_gpu<T>& B,
                                       const view_gpu<T>& A) {
   const detail::device_operation op("mdivide_right_tri", B, A);
-  const auto triangle = detail::triangle_of<Part>(A);
+  const auto triangle = detail::triangle_of<Part>("A", A);
   detail::require_multipliable("B", B, "A", A);
   const auto X = detail::clone(detail::view_of(B));
   detail::trsm(X, triangle);

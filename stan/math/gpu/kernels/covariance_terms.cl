@@ -107,4 +107,7 @@ HELPER real times(real u, real v, real* d, int split, int count) {
   for (int c = 0; c < count; ++c) d[c] *= c < split ? v : u;
   return u * v;
 }
+
+// The whole covariance. The host writes its body from the functions above.
+HELPER real k(pair q, const real* p, real* d) { STATEMENTS }
 )====="

@@ -42,7 +42,8 @@ bool potrf_panel(const view<T>& A, pivot_status pivots) {
       on, recipe::of<T>("potrf_block", {potrf_block_source}, on->shapes.group)
               .define("BLOCK", on->shapes.block));
   launch(on, k, 1, A11, pivots);
-  trsm(A.below(A.cols), lower_triangle(A11).transpose());  // L21 = A21 L11^-T
+  if (A.rows > A.cols)
+    trsm_block<T>({A11, half::lower}, A.below(A.cols));  // L21 = A21 L11^-T
   return true;
 }
 

@@ -161,20 +161,21 @@ STAN_MATH_GPU_SHARED void add_argument(launch_in_progress* list,
                           narrow(A.cols), narrow(A.low), narrow(A.high)});
 }
 
-/** The portable kernel for `wanted`. A forked child stops here. */
-STAN_MATH_GPU_SHARED inline kernel* portable_kernel(device* on,
-                                                    const recipe& wanted) {
+/** Comes before a kernel is looked up. A forked child stops here. */
+STAN_MATH_GPU_SHARED inline device* enter(device* on) {
   check_process();
   finish_at_exit(on->queue());
-  return &on->programs.portable(wanted);
+  return on;
+}
+
+inline kernel* portable_kernel(device* on, const recipe& wanted) {
+  return &enter(on)->programs.portable(wanted);
 }
 
 /** Whether products and factorisations of A take the tensor path. */
 template <typename T>
 bool on_tensor_path(const view<T>& A) {
-  check_process();
-  finish_at_exit(A.owner()->queue());
-  return std::is_same_v<T, double> && A.owner()->on_tensor_path();
+  return std::is_same_v<T, double> && enter(A.owner())->on_tensor_path();
 }
 
 }  // namespace stan::math::gpu::detail

@@ -41,7 +41,7 @@ basic_matrix_gpu<T> covariance(const cov::function& k, const view_gpu<T>& X,
   if (K.empty()) return detail::adopt(K);
   detail::verdict<T> checks(K.owner());
   checks.require_finite("X", detail::view_of(X));
-  checks.require_finite("X2", detail::view_of(X2));
+  if (&X2 != &X) checks.require_finite("X2", detail::view_of(X2));
   detail::device_covariance<T>(K.owner(), k)
       .evaluate(K, detail::full(detail::view_of(X)),
                 detail::full(detail::view_of(X2)));

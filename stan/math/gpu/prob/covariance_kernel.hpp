@@ -29,36 +29,36 @@ inline constexpr const char* gp_gradient_source =
 #include "stan/math/gpu/kernels/gp_gradient.cl"
     ;  // NOLINT(whitespace/semicolon)
 
-/** The OpenCL C function k(pair, parameters, derivatives) for `steps`. */
+/** The body of k() in covariance_terms.cl for `steps`, on one line. */
 inline std::string covariance_code(const std::vector<covariance_step>& steps) {
   struct operand {
     std::string value;
     int first;  ///< of its parameters
   };
   std::vector<operand> stack;
-  std::string code = "HELPER real k(pair q, const real* p, real* d) {\n";
+  std::string code;
   int used = 0;
   for (std::size_t s = 0; s < steps.size(); ++s) {
     const covariance_step& step = steps[s];
     operand made{text("v", s), used};
-    code += text("  const real ", made.value, " = ");
+    code += text("const real ", made.value, " = ");
     if (step.parameters > 0) {
       code += text(std::string(step.name), "(q, p + ", used, ", d + ", used,
-                   ", ", step.parameters - 1, ");\n");
+                   ", ", step.parameters - 1, "); ");
       used += step.parameters;
     } else {
       const operand& u = stack[stack.size() - 2];
       const operand& v = stack.back();
       code += step.name == "+"
-                  ? text(u.value, " + ", v.value, ";\n")
+                  ? text(u.value, " + ", v.value, "; ")
                   : text("times(", u.value, ", ", v.value, ", d + ", u.first,
-                         ", ", v.first - u.first, ", ", used - u.first, ");\n");
+                         ", ", v.first - u.first, ", ", used - u.first, "); ");
       made.first = u.first;
       stack.resize(stack.size() - 2);
     }
     stack.push_back(std::move(made));
   }
-  return code + "  return " + stack.back().value + ";\n}\n";
+  return code + "return " + stack.back().value + ";";
 }
 
 /** Throws unless each length scale vector has one entry for each dimension. */
@@ -116,7 +116,7 @@ class device_covariance {
     return portable_kernel(
         on_, recipe::of<T>(name, {covariance_terms_source, source},
                            on_->shapes.group)
-                 .insert(code_)
+                 .define("STATEMENTS", code_)
                  .define("PARAMETERS", static_cast<int>(parameters_.rows))
                  .define("TILE_M", tile_m)
                  .define("TILE_N", tile_n));

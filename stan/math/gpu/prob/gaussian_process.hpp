@@ -10,7 +10,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <vector>
 
 #include "stan/math/gpu/lapack/potrf.hpp"
 #include "stan/math/gpu/lapack/trtri.hpp"
@@ -112,9 +111,9 @@ gp_gradient<T> gp_log_marginal_gradient(const cov::function& k,
   on_device.gp_gradient(checks.results().below(1), W, d_y, f.X,
                         static_cast<T>(sigma));
 
-  const std::vector<T> results = checks.wait();
+  const T* results = checks.wait();
   g.value = detail::log_density(results, y.size());
-  std::copy(results.begin() + 1, results.end(), g.d_parameters.data());
+  std::copy(results + 1, results + 1 + count, g.d_parameters.data());
   return g;
 }
 

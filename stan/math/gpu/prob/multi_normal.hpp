@@ -66,7 +66,7 @@ double multi_normal_cholesky_lpdf(const view_gpu<T>& y, const view_gpu<T>& mu,
   detail::require_normal_shapes(y, mu, "L", L);
   if (y.size() == 0) return 0;
   detail::verdict<T> checks(op.on(), 1);
-  const auto factor = detail::triangle_of<TriangularViewGPU::Lower>(L);
+  const auto factor = detail::triangle_of<TriangularViewGPU::Lower>("L", L);
   checks.require_regular("L", factor.entries,
                          detail::whiten(y, mu, factor, &checks));
   return detail::log_density(checks.wait(), y.size());

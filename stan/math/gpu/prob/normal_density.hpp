@@ -5,7 +5,6 @@
 #ifdef STAN_MATH_GPU
 
 #include <cmath>
-#include <vector>
 
 #include "stan/math/gpu/err/verdict.hpp"
 
@@ -24,7 +23,7 @@ void enqueue_density(const view<T>& L, const view<T>& z, verdict<T>* checks) {
 
 /** log N(L z | 0, L L^T), from the results of enqueue_density. */
 template <typename T>
-double log_density(const std::vector<T>& results, index n) {
+double log_density(const T* results, index n) {
   return -results[0] - normal_constant(n);
 }
 

@@ -21,10 +21,9 @@ template <typename T>
 basic_matrix_gpu<T> cholesky_decompose_adjoint(const view_gpu<T>& L,
                                                const view_gpu<T>& L_adj) {
   const detail::device_operation op("cholesky_decompose_adjoint", L, L_adj);
-  detail::require_square("L", L);
+  const auto factor = detail::triangle_of<TriangularViewGPU::Lower>("L", L);
   detail::require_same_shape("L", L, "L_adj", L_adj);
   // L^-T S L^-1, where S is symmetric with the lower triangle of L^T L_adj / 2.
-  const auto factor = detail::triangle_of<TriangularViewGPU::Lower>(L);
   const auto S = detail::allocate_like(factor.entries);
   detail::gemm<T>(0.5, factor.entries.transpose(),
                   detail::view_of(L_adj).lower(), 0, S.lower(),

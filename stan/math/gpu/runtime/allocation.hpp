@@ -16,33 +16,33 @@ namespace stan::math::gpu::detail {
 /** A buffer on loan from a device's pool. Its contents start undefined. */
 class allocation {
  public:
-  allocation(device* owner, std::size_t bytes) : owner_(owner) {
+  allocation(device* owner, std::size_t bytes)
+      : owner_(owner),
+        bytes_((std::min)(
+            memory_pool::size_class(bytes),
+            static_cast<std::size_t>(owner->info.largest_allocation))) {
     check_process();
-    const std::size_t size =
-        (std::min)(memory_pool::size_class(bytes),
-                   static_cast<std::size_t>(owner->info.largest_allocation));
-    block_ = owner->pool.take(size, [&] { return owner->create_buffer(size); });
+    buffer_() =
+        owner->pool.take(bytes_, [&] { return owner->create_buffer(bytes_); });
   }
 
   ~allocation() {
+    cl_mem buffer = std::exchange(buffer_(), nullptr);
     // A forked child must touch neither the driver nor a lock of its parent.
-    if (is_forked_child()) {
-      block_.buffer() = nullptr;
-    } else {
-      owner_->pool.give_back(std::move(block_));
-    }
+    if (!is_forked_child()) owner_->pool.give_back(buffer, bytes_);
   }
 
   allocation(const allocation&) = delete;
   allocation& operator=(const allocation&) = delete;
 
   device* owner() const { return owner_; }
-  std::size_t bytes() const { return block_.bytes; }
-  const cl::Buffer& buffer() const { return block_.buffer; }
+  std::size_t bytes() const { return bytes_; }
+  const cl::Buffer& buffer() const { return buffer_; }
 
  private:
   device* owner_;
-  memory_pool::block block_;
+  std::size_t bytes_;
+  cl::Buffer buffer_;
 };
 
 /** Shares an allocation. Views copy it so often that its code is kept apart. */

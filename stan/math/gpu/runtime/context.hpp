@@ -80,8 +80,8 @@ class opencl_context_handle {
     const std::lock_guard<std::mutex> lock(base().mutex_);
     auto& sources = base().user_sources_;
     for (const std::string& name : names) {
-      const auto found = sources.find(name);
-      if (found != sources.end() && found->second != source) {
+      const std::string* found = sources.find(name);
+      if (found != nullptr && *found != source) {
         detail::fail<std::invalid_argument>("a different kernel named ", name,
                                             " is already registered");
       }
@@ -104,16 +104,16 @@ class opencl_context_handle {
     const detail::operation op("get_kernel");
     detail::device* in_use = current();
     std::unique_lock<std::mutex> lock(base().mutex_);
-    const auto found = base().user_sources_.find(name);
-    if (found == base().user_sources_.end()) {
+    const std::string* found = base().user_sources_.find(name);
+    if (found == nullptr) {
       detail::fail<std::invalid_argument>(
           "no kernel named ", name,
           " is registered; add it with register_kernels");
     }
-    const std::string source = found->second;
+    const std::string source = *found;
     lock.unlock();
     return detail::create_kernel(in_use->programs.user_program(source, name),
-                                 name);
+                                 name.c_str());
   }
 
   /**

@@ -5,7 +5,6 @@
 #ifdef STAN_MATH_GPU
 
 #include <atomic>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -62,22 +61,22 @@ class opencl_context_base {
   STAN_MATH_GPU_RARE void open(const detail::device_request& request) {
     detail::device_choice choice =
         detail::choose_device(detail::query_platforms(), request);
-    std::unique_ptr<detail::device>& slot =
-        devices_[{choice.info.platform_id, choice.info.device_id}];
-    if (!slot) {
+    detail::device*& slot = devices_[detail::text(choice.info.platform_id, " ",
+                                                  choice.info.device_id)];
+    if (slot == nullptr) {
       auto opened = std::make_unique<detail::device>(std::move(choice.info));
       detail::choose_kernel_path(opened.get());
-      slot = std::move(opened);
+      slot = opened.release();
     }
     reason_ = std::move(choice.reason);
-    current_ = slot.get();
+    current_ = slot;
   }
 
   std::mutex mutex_;
   std::atomic<detail::device*> current_{nullptr};
   std::string reason_;
-  std::map<std::pair<int, int>, std::unique_ptr<detail::device>> devices_;
-  std::map<std::string, std::string> user_sources_;  ///< by kernel name
+  detail::registry<detail::device*> devices_;   ///< by their two IDs
+  detail::registry<std::string> user_sources_;  ///< by kernel name
 };
 
 inline detail::device* detail::current_device() {

@@ -41,8 +41,7 @@ class device {
         profiling(environment_choice("STAN_OPENCL_PROFILE", {"0", "1"}) == "1"),
         context(create_context()),
         queue(create_queue()),
-        pool(environment_bytes("STAN_OPENCL_POOL_MIB")
-                 .value_or(info.global_bytes / 4)),
+        pool(environment_bytes("STAN_OPENCL_POOL_MIB", info.global_bytes / 4)),
         programs(context(), info) {}
 
   const device_info info;
@@ -55,7 +54,10 @@ class device {
   program_cache programs;
   profiler times;
   staging_area staging;
+  // Through these, groups of the tensor path wait for each other. They are all
+  // zero between launches.
   cl::Buffer progress;  ///< the dataflow kernels' counters
+  cl::Buffer mail;      ///< the letters of a solve with one vector
 
   /**
    * Makes one call that returns an OpenCL code. Drivers may put off allocating
@@ -74,16 +76,18 @@ class device {
     check(code, name);
   }
 
-  cl::Buffer create_buffer(std::size_t bytes, cl_mem_flags flags = 0) {
+  /** A new buffer, which the caller must release. */
+  STAN_MATH_GPU_RARE cl_mem create_buffer(std::size_t bytes,
+                                          cl_mem_flags flags = 0) {
     // A CPU driver that allocates at first use may abort if it then cannot.
     if (info.is_cpu()) flags |= CL_MEM_ALLOC_HOST_PTR;
-    cl::Buffer buffer;
+    cl_mem buffer = nullptr;
     call(
         "clCreateBuffer",
         [&] {
           cl_int code = CL_SUCCESS;
-          buffer() = clCreateBuffer(context(), CL_MEM_READ_WRITE | flags, bytes,
-                                    nullptr, &code);
+          buffer = clCreateBuffer(context(), CL_MEM_READ_WRITE | flags, bytes,
+                                  nullptr, &code);
           return code;
         },
         bytes);

@@ -21,7 +21,7 @@ struct requested_id {
   std::string value;  ///< empty if none was given
 
   bool given() const { return !value.empty(); }
-  bool admits(int id) const { return !given() || parse_integer(value) == id; }
+  bool admits(int id) const { return !given() || parse_natural(value) == id; }
 };
 
 struct device_request {
@@ -91,7 +91,7 @@ STAN_MATH_GPU_RARE inline device_choice choose_device(
            "name libnvidia-opencl.so.1 in /etc/OpenCL/vendors/nvidia.icd");
   }
   const std::int64_t wanted =
-      platform_id.given() ? parse_integer(platform_id.value).value_or(-1) : 0;
+      platform_id.given() ? parse_natural(platform_id.value) : 0;
   if (wanted < 0 || wanted >= static_cast<std::int64_t>(platforms.size())) {
     refuse(CL_INVALID_PLATFORM, platform_id.origin, " is ", platform_id.value,
            ", but there is no such platform. Use an ID from this list");

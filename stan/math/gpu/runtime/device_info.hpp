@@ -6,10 +6,10 @@
 #ifdef STAN_MATH_GPU
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <string>
 #include <system_error>
-#include <utility>
 #include <vector>
 
 #include "stan/math/gpu/runtime/process.hpp"
@@ -54,13 +54,14 @@ template <typename Ask>
 std::string query_text(const char* call, Ask ask) {
   std::size_t size = 0;
   check(ask(0, nullptr, &size), call);
-  std::vector<char> letters(size + 1);
+  std::string letters(size, 0);
   check(ask(size, letters.data(), nullptr), call);
-  return letters.data();
+  return letters.c_str();  // NOLINT: it ends at the first zero
 }
 
-STAN_MATH_GPU_RARE inline device_info query_device(cl_device_id handle) {
-  const auto ask = [handle](cl_device_info what, auto& value) {
+STAN_MATH_GPU_RARE inline void query_device(cl_device_id handle,
+                                            device_info* into) {
+  const auto ask = [handle](cl_device_info what, auto& value) -> auto& {
     check(clGetDeviceInfo(handle, what, sizeof(value), &value, nullptr),
           "clGetDeviceInfo");
     return value;
@@ -70,7 +71,7 @@ STAN_MATH_GPU_RARE inline device_info query_device(cl_device_id handle) {
       return clGetDeviceInfo(handle, what, rest...);
     });
   };
-  device_info info;
+  device_info& info = *into;
   info.handle = handle;
   info.name = ask_text(CL_DEVICE_NAME);
   info.vendor = ask_text(CL_DEVICE_VENDOR);
@@ -83,13 +84,9 @@ STAN_MATH_GPU_RARE inline device_info query_device(cl_device_id handle) {
   ask(CL_DEVICE_MAX_MEM_ALLOC_SIZE, info.largest_allocation);
   ask(CL_DEVICE_MAX_WORK_GROUP_SIZE, info.largest_group);
   cl_uint number = 0;
-  std::vector<std::size_t> items(
-      ask(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, number));
-  check(clGetDeviceInfo(handle, CL_DEVICE_MAX_WORK_ITEM_SIZES,
-                        items.size() * sizeof(std::size_t), items.data(),
-                        nullptr),
-        "clGetDeviceInfo");
-  info.largest_group = (std::min)(info.largest_group, items.at(0));
+  std::array<std::size_t, 64> items{};  // the limit in each dimension
+  info.largest_group = (std::min)(info.largest_group,
+                                  ask(CL_DEVICE_MAX_WORK_ITEM_SIZES, items)[0]);
   info.available = ask(CL_DEVICE_AVAILABLE, number) != 0 &&
                    ask(CL_DEVICE_COMPILER_AVAILABLE, number) != 0;
 
@@ -102,56 +99,54 @@ STAN_MATH_GPU_RARE inline device_info query_device(cl_device_id handle) {
         static_cast<int>(10 * ask(capability_major, number));
     info.compute_capability += static_cast<int>(ask(capability_minor, number));
   }
-  return info;
+}
+
+/** The most platforms that are listed, and the most devices of each. */
+inline constexpr cl_uint most_listed = 256;
+
+STAN_MATH_GPU_RARE inline std::vector<device_info> query_devices(
+    cl_platform_id platform, int platform_id) {
+  std::array<cl_device_id, most_listed> handles{};
+  cl_uint count = 0;
+  const cl_int code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, most_listed,
+                                     handles.data(), &count);
+  if (code == CL_DEVICE_NOT_FOUND) return {};
+  check(code, "clGetDeviceIDs");
+  std::vector<device_info> devices((std::min)(count, most_listed));
+  int id = 0;
+  for (device_info& info : devices) {
+    query_device(handles[id], &info);
+    info.platform = platform;
+    info.platform_id = platform_id;
+    info.device_id = id++;
+  }
+  return devices;
 }
 
 /** One broken driver must not hide the others, so its fault is only noted. */
-STAN_MATH_GPU_RARE inline platform_info query_platform(cl_platform_id handle,
-                                                       int platform_id) {
-  const auto ask_text = [handle](cl_platform_info what) {
-    return query_text("clGetPlatformInfo", [&](auto... rest) {
-      return clGetPlatformInfo(handle, what, rest...);
-    });
-  };
-  platform_info platform;
-  try {
-    platform.name = ask_text(CL_PLATFORM_NAME);
-    platform.vendor = ask_text(CL_PLATFORM_VENDOR);
-    cl_uint count = 0;
-    const cl_int code =
-        clGetDeviceIDs(handle, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
-    if (code != CL_DEVICE_NOT_FOUND) check(code, "clGetDeviceIDs");
-    if (code == CL_DEVICE_NOT_FOUND || count == 0) return platform;
-    std::vector<cl_device_id> handles(count);
-    check(clGetDeviceIDs(handle, CL_DEVICE_TYPE_ALL, count, handles.data(),
-                         nullptr),
-          "clGetDeviceIDs");
-    for (cl_device_id device : handles) {
-      device_info info = query_device(device);
-      info.platform = handle;
-      info.platform_id = platform_id;
-      info.device_id = static_cast<int>(platform.devices.size());
-      platform.devices.push_back(std::move(info));
-    }
-  } catch (const std::system_error& error) {
-    platform.fault = error.code().value();
-  }
-  return platform;
-}
-
 STAN_MATH_GPU_RARE inline std::vector<platform_info> query_platforms() {
   check_process();
+  std::array<cl_platform_id, most_listed> handles{};
   cl_uint count = 0;
-  const cl_int code = clGetPlatformIDs(0, nullptr, &count);
-  if (code != platform_not_found) check(code, "clGetPlatformIDs");
-  if (code == platform_not_found || count == 0) return {};
-  std::vector<cl_platform_id> handles(count);
-  check(clGetPlatformIDs(count, handles.data(), nullptr), "clGetPlatformIDs");
-  std::vector<platform_info> platforms;
-  platforms.reserve(count);
-  for (cl_platform_id handle : handles) {
-    platforms.push_back(
-        query_platform(handle, static_cast<int>(platforms.size())));
+  const cl_int code = clGetPlatformIDs(most_listed, handles.data(), &count);
+  if (code == platform_not_found) return {};
+  check(code, "clGetPlatformIDs");
+  std::vector<platform_info> platforms((std::min)(count, most_listed));
+  int id = 0;
+  for (platform_info& platform : platforms) {
+    const auto ask_text = [handle = handles[id]](cl_platform_info what) {
+      return query_text("clGetPlatformInfo", [&](auto... rest) {
+        return clGetPlatformInfo(handle, what, rest...);
+      });
+    };
+    try {
+      platform.name = ask_text(CL_PLATFORM_NAME);
+      platform.vendor = ask_text(CL_PLATFORM_VENDOR);
+      query_devices(handles[id], id).swap(platform.devices);
+    } catch (const std::system_error& error) {
+      platform.fault = error.code().value();
+    }
+    ++id;
   }
   return platforms;
 }

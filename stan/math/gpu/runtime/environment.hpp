@@ -6,9 +6,9 @@
 #ifdef STAN_MATH_GPU
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <initializer_list>
-#include <optional>
 #include <string>
 
 #include "stan/math/gpu/runtime/error.hpp"
@@ -34,16 +34,16 @@ STAN_MATH_GPU_RARE inline std::string environment_choice(
 }
 
 /** The variable's value, given in MiB, as bytes. */
-STAN_MATH_GPU_RARE inline std::optional<std::size_t> environment_bytes(
-    const char* name) {
+STAN_MATH_GPU_RARE inline std::size_t environment_bytes(const char* name,
+                                                        std::size_t if_unset) {
   const std::string value = environment(name);
-  if (value.empty()) return std::nullopt;
-  const auto mebibytes = parse_integer(value);
-  if (!mebibytes || *mebibytes < 0 || *mebibytes >> 40 != 0) {
+  if (value.empty()) return if_unset;
+  const std::int64_t mebibytes = parse_natural(value);
+  if (mebibytes < 0 || mebibytes >> 40 != 0) {
     fail_opencl(CL_INVALID_VALUE, name, " is \"", value,
                 "\", but must be a whole number of MiB");
   }
-  return static_cast<std::size_t>(*mebibytes) << 20;
+  return static_cast<std::size_t>(mebibytes) << 20;
 }
 
 }  // namespace stan::math::gpu::detail

@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <mutex>
 #include <type_traits>
-#include <utility>
 
 #include "stan/math/gpu/runtime/device.hpp"
 
@@ -43,14 +42,14 @@ class launch_in_progress {
   STAN_MATH_GPU_SHARED void enqueue(std::int64_t groups) {
     const auto local = static_cast<std::size_t>(kernel_->group);
     const std::size_t global = local * static_cast<std::size_t>(groups);
-    cl::Event event;
+    cl_event event = nullptr;
     on_->note_launch();
     on_->call("clEnqueueNDRangeKernel", [&] {
       return clEnqueueNDRangeKernel(on_->queue(), kernel_->handle(), 1, nullptr,
                                     &global, &local, 0, nullptr,
-                                    on_->profiling ? &event() : nullptr);
+                                    on_->profiling ? &event : nullptr);
     });
-    if (on_->profiling) on_->times.record(kernel_->name, std::move(event));
+    if (on_->profiling) on_->times.record(kernel_->name, event);
   }
 
  private:

@@ -5,10 +5,9 @@
 #ifdef STAN_MATH_GPU
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <mutex>
-#include <utility>
-#include <vector>
 
 #include "stan/math/gpu/runtime/error.hpp"
 
@@ -28,15 +27,10 @@ struct memory_usage {
  */
 class memory_pool {
  public:
-  struct block {
-    cl::Buffer buffer;
-    std::size_t bytes = 0;
-  };
-
-  explicit memory_pool(std::size_t limit) {
-    usage_.pool_limit = limit;
-    free_.reserve(most_blocks + 1);  // so that giving back cannot throw
-  }
+  explicit memory_pool(std::size_t limit) { usage_.pool_limit = limit; }
+  ~memory_pool() { trim(0); }
+  memory_pool(const memory_pool&) = delete;
+  memory_pool& operator=(const memory_pool&) = delete;
 
   /** Rounds up by at most 1/64, so that like sizes share blocks. */
   static std::size_t size_class(std::size_t bytes) {
@@ -45,34 +39,28 @@ class memory_pool {
     return (bytes + step - 1) / step * step;
   }
 
-  /** A free block of `bytes`, or else one whose buffer is `create()`. */
+  /** A free buffer of `bytes`, or else the one that `create()` makes. */
   template <typename Create>
-  block take(std::size_t bytes, Create create) {
-    std::unique_lock<std::mutex> lock(mutex_);
-    const auto found =
-        std::find_if(free_.rbegin(), free_.rend(),
-                     [&](const block& b) { return b.bytes == bytes; });
-    block taken{{}, bytes};
-    if (found != free_.rend()) {
-      taken = std::move(*found);
-      free_.erase(found.base() - 1);
-      usage_.pooled -= bytes;
-    } else {
-      lock.unlock();
-      taken.buffer = create();
-      lock.lock();
-    }
+  cl_mem take(std::size_t bytes, Create create) {
+    cl_mem buffer = reuse(bytes);
+    if (buffer == nullptr) buffer = create();
+    const std::lock_guard<std::mutex> lock(mutex_);
     usage_.in_use += bytes;
     usage_.peak = (std::max)(usage_.peak, usage_.in_use);
-    return taken;
+    return buffer;
   }
 
-  void give_back(block freed) noexcept {
+  /** A failed release is ignored: nothing more could be done about it. */
+  void give_back(cl_mem buffer, std::size_t bytes) noexcept {
     const std::lock_guard<std::mutex> lock(mutex_);
-    usage_.in_use -= freed.bytes;
-    if (freed.bytes > usage_.pool_limit) return drop(&freed);
-    usage_.pooled += freed.bytes;
-    free_.push_back(std::move(freed));
+    usage_.in_use -= bytes;
+    if (bytes > usage_.pool_limit) {
+      clReleaseMemObject(buffer);
+      return;
+    }
+    if (count_ == free_.size()) clReleaseMemObject(remove(0));
+    usage_.pooled += bytes;
+    free_[count_++] = {buffer, bytes};
     trim(usage_.pool_limit);
   }
 
@@ -95,24 +83,34 @@ class memory_pool {
   }
 
  private:
-  static constexpr std::size_t most_blocks = 256;
+  struct block {
+    cl_mem buffer;
+    std::size_t bytes;
+  };
 
-  /** A failed release is ignored: nothing more could be done about it. */
-  static void drop(block* b) noexcept {
-    clReleaseMemObject(std::exchange(b->buffer(), nullptr));
+  cl_mem reuse(std::size_t bytes) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    for (std::size_t place = count_; place-- > 0;) {
+      if (free_[place].bytes == bytes) return remove(place);
+    }
+    return nullptr;
+  }
+
+  STAN_MATH_GPU_SHARED cl_mem remove(std::size_t place) noexcept {
+    const block removed = free_[place];
+    for (--count_; place < count_; ++place) free_[place] = free_[place + 1];
+    usage_.pooled -= removed.bytes;
+    return removed.buffer;
   }
 
   /** Drops the blocks that have been free the longest. */
   void trim(std::size_t bytes) noexcept {
-    while (usage_.pooled > bytes || free_.size() > most_blocks) {
-      usage_.pooled -= free_.front().bytes;
-      drop(&free_.front());
-      free_.erase(free_.begin());
-    }
+    while (usage_.pooled > bytes) clReleaseMemObject(remove(0));
   }
 
   mutable std::mutex mutex_;
-  std::vector<block> free_;
+  std::array<block, 256> free_{};  ///< the first count_, oldest first
+  std::size_t count_ = 0;
   memory_usage usage_;
 };
 

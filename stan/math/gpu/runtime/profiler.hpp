@@ -5,15 +5,16 @@
 #ifdef STAN_MATH_GPU
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "stan/math/gpu/runtime/error.hpp"
+#include "stan/math/gpu/runtime/registry.hpp"
 
 namespace stan::math::gpu::detail {
 
@@ -27,10 +28,11 @@ struct kernel_time {
 /** Adds up kernel times from OpenCL events. */
 class profiler {
  public:
-  STAN_MATH_GPU_RARE void record(const std::string& name, cl::Event event) {
+  /** Takes over the event of a launch. */
+  STAN_MATH_GPU_RARE void record(const char* name, cl_event event) {
     const std::lock_guard<std::mutex> lock(mutex_);
-    pending_.emplace_back(name, std::move(event));
-    if (pending_.size() >= most_events) settle();
+    pending_[count_++] = {name, event};
+    if (count_ == pending_.size()) settle();
   }
 
   /** The times since the last call, the longest first. */
@@ -38,8 +40,10 @@ class profiler {
     const std::lock_guard<std::mutex> lock(mutex_);
     settle();
     std::vector<kernel_time> times;
-    for (const auto& entry : std::exchange(totals_, {}))
-      times.push_back(entry.second);
+    totals_.for_each([&](const std::string& name, kernel_time& total) {
+      total.name = name;
+      if (total.launches > 0) times.push_back(std::exchange(total, {}));
+    });
     std::sort(times.begin(), times.end(), [](const auto& a, const auto& b) {
       return a.milliseconds > b.milliseconds;
     });
@@ -47,7 +51,10 @@ class profiler {
   }
 
  private:
-  static constexpr std::size_t most_events = 4096;
+  struct timed_launch {
+    const char* name;
+    cl_event event;
+  };
 
   static cl_ulong nanoseconds(cl_event event, cl_profiling_info moment) {
     cl_ulong time = 0;
@@ -57,10 +64,11 @@ class profiler {
   }
 
   void settle() {
-    for (const auto& [name, event] : std::exchange(pending_, {})) {
+    while (count_ > 0) {
+      const timed_launch& last = pending_[--count_];
+      const cl::Event event(last.event);
       check(clWaitForEvents(1, &event()), "clWaitForEvents");
-      kernel_time& total = totals_[name];
-      total.name = name;
+      kernel_time& total = totals_[last.name];
       total.launches += 1;
       total.milliseconds +=
           1e-6 *
@@ -70,8 +78,9 @@ class profiler {
   }
 
   std::mutex mutex_;
-  std::vector<std::pair<std::string, cl::Event>> pending_;
-  std::map<std::string, kernel_time> totals_;
+  std::array<timed_launch, 1024> pending_{};
+  std::size_t count_ = 0;
+  registry<kernel_time> totals_;
 };
 
 }  // namespace stan::math::gpu::detail

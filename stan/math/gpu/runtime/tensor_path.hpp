@@ -8,10 +8,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <string>
 
 #include "stan/math/gpu/runtime/launch.hpp"
+#include "stan/math/gpu/runtime/transfer.hpp"
 
 namespace stan::math::gpu::detail {
 
@@ -27,8 +27,7 @@ inline constexpr std::int64_t most_tile_rows = 1 << 14;
 
 /** A recipe for a kernel of the tensor path; `sources` start with ptx.cl. */
 inline recipe tensor_recipe(const device& on, const char* name,
-                            std::initializer_list<const char*> sources,
-                            int group) {
+                            const source_list& sources, int group) {
   recipe made = recipe::of<double>(name, sources, group);
   made.define("CAPABILITY", on.tensor_shapes.capability);
   return made;
@@ -39,14 +38,14 @@ STAN_MATH_GPU_RARE inline bool passes_known_answer_check(device* on,
                                                          kernel* probe) {
   std::array<double, 320> data{};  // A (16 x 8), B (8 x 8), then C
   for (int e = 0; e < 192; ++e) data[e] = (e * e + 3 * e) % 23 - 11;
-  const cl::Buffer buffer = on->create_buffer(sizeof(data));
-  check(clEnqueueWriteBuffer(on->queue(), buffer(), CL_TRUE, 0, sizeof(data),
-                             data.data(), 0, nullptr, nullptr),
-        "clEnqueueWriteBuffer");
+  const cl::Buffer buffer(on->create_buffer(sizeof(data)));
+  const auto send = [&](bool to_device) {
+    transfer_directly(on, buffer(), reinterpret_cast<char*>(data.data()),
+                      {sizeof(data), 1, 0, 0, 0, to_device});
+  };
+  send(true);
   launch(on, probe, 1, buffer());
-  check(clEnqueueReadBuffer(on->queue(), buffer(), CL_TRUE, 0, sizeof(data),
-                            data.data(), 0, nullptr, nullptr),
-        "clEnqueueReadBuffer");
+  send(false);
   for (int e = 0; e < 128; ++e) {
     double expected = 0;
     for (int k = 0; k < 8; ++k)
@@ -69,8 +68,8 @@ STAN_MATH_GPU_RARE inline void choose_kernel_path(device* on) {
   if (on->info.local_bytes < 48 << 10)
     return on->use_portable_path("the device has too little local memory");
   on->tensor_shapes = capability == 80 || wanted == "tensor80"
-                          ? tensor_80_tuning()
-                          : tensor_90_tuning();
+                          ? tensor_80_tuning
+                          : tensor_90_tuning;
   kernel* probe = on->tensor_kernel(
       tensor_recipe(*on, "probe", {ptx_source, probe_source}, 32));
   if (probe == nullptr) return;
@@ -78,9 +77,12 @@ STAN_MATH_GPU_RARE inline void choose_kernel_path(device* on) {
     return on->use_portable_path(
         "its fast kernels failed their known-answer check");
   }
-  const std::size_t bytes = (most_tile_rows + 2) * sizeof(cl_int);
-  on->progress = on->create_buffer(bytes);
-  on->clear(on->progress(), bytes);
+  const auto zeroed = [on](cl::Buffer* buffer, std::size_t bytes) {
+    (*buffer)() = on->create_buffer(bytes);
+    on->clear((*buffer)(), bytes);
+  };
+  zeroed(&on->progress, (most_tile_rows + 2) * sizeof(cl_int));
+  zeroed(&on->mail, (on->tensor_shapes.trsv_order + 1) * sizeof(cl_ulong2));
   on->start_tensor_path();
 }
 

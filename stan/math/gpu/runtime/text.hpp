@@ -2,11 +2,10 @@
 #ifndef STAN_MATH_GPU_RUNTIME_TEXT_HPP_
 #define STAN_MATH_GPU_RUNTIME_TEXT_HPP_
 
-#include <charconv>
+#include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <locale>
-#include <optional>
 #include <sstream>
 #include <string>
 #include <type_traits>
@@ -60,12 +59,16 @@ std::string shape(const Matrix& A) {
   return shape(A.rows(), A.cols());
 }
 
-/** The integer that `digits` spells, if it spells one and nothing else. */
-inline std::optional<std::int64_t> parse_integer(const std::string& digits) {
+/** The whole number that `digits` spells; negative if it spells anything else.
+ */
+inline std::int64_t parse_natural(const std::string& digits) {
+  constexpr std::size_t most_digits = 18;
+  if (digits.empty() || digits.size() > most_digits) return -1;
   std::int64_t value = 0;
-  const char* end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, value);
-  if (error != std::errc() || stop != end) return std::nullopt;
+  for (const char digit : digits) {
+    if (digit < '0' || digit > '9') return -1;
+    value = 10 * value + (digit - '0');
+  }
   return value;
 }
 

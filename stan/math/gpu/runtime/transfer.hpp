@@ -29,8 +29,7 @@ struct runs {
   bool to_device;  ///< then the host's memory is only read
 };
 
-/** One blocking call.
- */
+/** One blocking call. */
 inline void transfer_directly(device* on, cl_mem buffer, char* host,
                               const runs& r) {
   const bool flat =
@@ -65,7 +64,8 @@ inline char* staging_rooms(device* on) {
   constexpr std::size_t bytes = staging_area::rooms * staging_area::room_bytes;
   staging_area& area = on->staging;
   if (area.mapped == nullptr) {
-    area.buffer = on->create_buffer(bytes, CL_MEM_ALLOC_HOST_PTR);
+    if (area.buffer() == nullptr)
+      area.buffer() = on->create_buffer(bytes, CL_MEM_ALLOC_HOST_PTR);
     on->call("clEnqueueMapBuffer", [&] {
       cl_int code = CL_SUCCESS;
       area.mapped = clEnqueueMapBuffer(on->queue(), area.buffer(), CL_TRUE,

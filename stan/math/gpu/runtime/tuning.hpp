@@ -5,8 +5,8 @@
 #include "stan/math/gpu/runtime/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <array>
 #include <string>
-#include <vector>
 
 #include "stan/math/gpu/runtime/device_info.hpp"
 #include "stan/math/gpu/runtime/environment.hpp"
@@ -21,18 +21,21 @@ struct gemm_shape {
   int group;       ///< work-items
   int resident;    ///< groups that share a compute unit
   double gflops;   ///< of one compute unit; for comparing shapes
-  int warp_m = 0;  ///< tensor path only, as are the rest; at least 32
+  int warp_m = 0;  ///< tensor path only, as are the rest
   int warp_n = 0;
   int stages = 0;
 };
+
+/** The shapes that a product chooses from; unused places are all zero. */
+using gemm_shapes = std::array<gemm_shape, 4>;
 
 /** The portable path's shapes. */
 struct tuning {
   const char* name;
   int group;  ///< work-items in a group, unless a kernel's build allows fewer
   int vector_bytes;  ///< of a CPU's registers; 0 selects the GPU gemm kernel
-  std::vector<gemm_shape> gemm_double;
-  std::vector<gemm_shape> gemm_float;
+  gemm_shapes gemm_double;
+  gemm_shapes gemm_float;
   int block;       ///< order of the triangles that one launch factors or solves
   int trsv_order;  ///< the same for a solve with one vector
   int panel_width;  ///< columns that one LU launch factors
@@ -41,7 +44,7 @@ struct tuning {
 /** The tensor path's shapes. */
 struct tensor_tuning {
   int capability;
-  std::vector<gemm_shape> gemm;
+  gemm_shapes gemm;
   gemm_shape dataflow;  ///< the tile of the one-launch Cholesky and solve
   gemm_shape sole;      ///< the same tile, with a compute unit to itself
   int sole_order;   ///< up to here a Cholesky is its critical path, and uses
@@ -49,64 +52,56 @@ struct tensor_tuning {
   int potrf_order;  ///< the largest Cholesky done in one launch
   int potrf_width;  ///< the width of a larger one's panels
   int trsm_order;   ///< the largest triangle solved with in one launch
+  int trsv_order;   ///< the same with one vector
   int panel_group;  ///< rows of an LU panel for each group
 };
 
-inline tuning gpu_tuning() {
-  return {"gpu",
-          256,
-          0,
-          {{128, 128, 8, 256, 1, 168}, {64, 64, 16, 128, 2, 155}},
-          {{128, 128, 16, 256, 2, 325}, {64, 64, 16, 128, 4, 300}},
-          32,
-          256,
-          8};
-}
+inline constexpr tuning gpu_tuning = {
+    "gpu",
+    256,
+    0,
+    {{{128, 128, 8, 256, 1, 168}, {64, 64, 16, 128, 2, 155}}},
+    {{{128, 128, 16, 256, 2, 325}, {64, 64, 16, 128, 4, 300}}},
+    32,
+    256,
+    8};
 
-inline tuning cpu_tuning(int vector_bytes) {
-  return {"cpu",
-          1,
-          vector_bytes,
-          {{64, 64, 32, 1, 1, 20}},
-          {{128, 64, 32, 1, 1, 40}},
-          32,
-          256,
-          16};
-}
+inline constexpr tuning cpu_tuning = {
+    "cpu", 1,   16, {{{64, 64, 32, 1, 1, 20}}}, {{{128, 64, 32, 1, 1, 40}}},
+    32,    256, 16};
 
 /** Valid in 8 KiB of local memory, with any number of work-items. */
-inline tuning minimal_tuning() {
-  const gemm_shape shape{16, 16, 8, 16, 4, 10};
-  return {"minimal", 16, 0, {shape}, {shape}, 8, 32, 4};
-}
+inline constexpr tuning minimal_tuning = {
+    "minimal", 16, 0, {{{16, 16, 8, 16, 4, 10}}}, {{{16, 16, 8, 16, 4, 10}}},
+    8,         32, 4};
 
-STAN_MATH_GPU_RARE inline tensor_tuning tensor_90_tuning() {
-  return {90,
-          {{128, 128, 16, 256, 1, 455, 64, 32, 4},
-           {128, 64, 16, 256, 1, 370, 32, 32, 4},
-           {64, 64, 16, 128, 2, 280, 32, 32, 4},
-           {32, 32, 32, 64, 4, 130, 32, 16, 3}},
-          {64, 64, 16, 128, 3, 0, 32, 32, 3},
-          {64, 64, 16, 128, 1, 0, 32, 32, 7},
-          6000,
-          8192,
-          2048,
-          4608,
-          256};
-}
+inline constexpr tensor_tuning tensor_90_tuning = {
+    90,
+    {{{128, 128, 16, 256, 1, 480, 64, 32, 5},
+      {128, 64, 16, 256, 1, 450, 32, 32, 5},
+      {64, 64, 16, 128, 2, 410, 32, 32, 5},
+      {32, 32, 16, 128, 4, 260, 16, 16, 5}}},
+    {64, 64, 16, 128, 2, 0, 32, 32, 5},
+    {64, 64, 16, 128, 1, 0, 32, 32, 7},
+    6000,
+    8192,
+    2048,
+    4608,
+    32768,
+    256};
 
 /** Within 48 KiB of local memory. */
-STAN_MATH_GPU_RARE inline tensor_tuning tensor_80_tuning() {
-  return {80,
-          {{64, 64, 16, 128, 3, 140, 32, 32, 2}},
-          {32, 32, 16, 64, 6, 0, 32, 16, 3},
-          {},
-          0,
-          1024,
-          256,
-          512,
-          256};
-}
+inline constexpr tensor_tuning tensor_80_tuning = {
+    80,
+    {{{64, 64, 16, 128, 3, 140, 32, 32, 2}}},
+    {32, 32, 16, 64, 6, 0, 32, 16, 3},
+    {},
+    0,
+    1024,
+    256,
+    512,
+    32768,
+    256};
 
 STAN_MATH_GPU_RARE inline tuning choose_tuning(const device_info& info) {
   std::string name =
@@ -114,12 +109,13 @@ STAN_MATH_GPU_RARE inline tuning choose_tuning(const device_info& info) {
   if (name.empty()) name = info.is_cpu() ? "cpu" : "gpu";
   if (info.local_bytes < 32 << 10 ||
       (name == "gpu" && info.largest_group < 128) || name == "minimal") {
-    return minimal_tuning();
+    return minimal_tuning;
   }
-  if (name == "gpu") return gpu_tuning();
-  return cpu_tuning(info.float_lanes >= 16  ? 64
-                    : info.float_lanes >= 8 ? 32
-                                            : 16);
+  if (name == "gpu") return gpu_tuning;
+  tuning shapes = cpu_tuning;
+  if (info.float_lanes >= 8)
+    shapes.vector_bytes = info.float_lanes >= 16 ? 64 : 32;
+  return shapes;
 }
 
 }  // namespace stan::math::gpu::detail

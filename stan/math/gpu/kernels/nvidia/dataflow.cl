@@ -55,8 +55,7 @@ HELPER void depart(__global progress* p, int tile_rows) {
 HELPER void start_sum(block sum[BLOCKS_M][BLOCKS_N], __local double* tile,
                       matrix B) {
   fetch_entries(tile, 1, TILE_PITCH, B, TILE, TILE, A_BY_ROWS);
-  commit_copies();
-  AWAIT_COPIES(0);
+  await_copies();
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
   for (int i = 0; i < BLOCKS_M; ++i) {
@@ -64,7 +63,7 @@ HELPER void start_sum(block sum[BLOCKS_M][BLOCKS_N], __local double* tile,
     for (int j = 0; j < BLOCKS_N; ++j) {
       sum[i][j] = load_block(
           tile + WARP_ROW + 16 * i + (WARP_COLUMN + 16 * j) * TILE_PITCH,
-          TILE_PITCH, -1);
+          TILE_PITCH, !A_BY_ROWS, -1);
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -75,13 +74,15 @@ HELPER void start_sum(block sum[BLOCKS_M][BLOCKS_N], __local double* tile,
 HELPER void update_columns(__local double* tile, const __local double* L,
                            int c) {
   __local double* rows = tile + 16 * WARP;
-  block sum = load_block(rows + c * TILE_PITCH, TILE_PITCH, -1);
+  const __local double* a = rows + fragment_start(TILE_PITCH, false, true);
+  const __local double* b = L + c + fragment_start(TILE_PITCH, false, false);
+  block sum = load_block(rows + c * TILE_PITCH, TILE_PITCH, true, -1);
 #pragma unroll 2
   for (int k = 0; k < c; k += 8) {
-    multiply_add(&sum, load_fragment(rows + k * TILE_PITCH, TILE_PITCH, false),
-                 load_fragment(L + c + k * TILE_PITCH, TILE_PITCH, false));
+    multiply_add(&sum, load_a(a + k * TILE_PITCH, TILE_PITCH, false),
+                 load_b(b + k * TILE_PITCH, TILE_PITCH, false));
   }
-  store_block(rows + c * TILE_PITCH, TILE_PITCH, &sum, -1);
+  store_block(rows + c * TILE_PITCH, TILE_PITCH, true, &sum, -1);
 }
 
 // tile = tile L^-T by substitution. L is being copied to the memory after the
@@ -89,7 +90,7 @@ HELPER void update_columns(__local double* tile, const __local double* L,
 HELPER void solve_tile(__local double* tile, int first_stored, int end_stored) {
   __local double* L = tile + TILE * TILE_PITCH;
   __local double2* diagonal = (__local double2*)(L + TILE * TILE_PITCH);
-  AWAIT_COPIES(0);
+  await_copies();
   barrier(CLK_LOCAL_MEM_FENCE);
   if (ITEM < TILE) {
     const bool stored = first_stored <= ITEM && ITEM < end_stored;

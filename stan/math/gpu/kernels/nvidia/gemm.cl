@@ -7,15 +7,16 @@ KERNEL tensor_gemm(__global double* c_buffer, layout c_layout,
                    __global double* a_buffer, layout a_layout,
                    __global double* b_buffer, layout b_layout, double alpha,
                    double beta, plan p, __global double* workspace) {
-  __local double memory[LARGER(STAGES * STAGE, TILE_N * TILE_PITCH)]
-      __attribute__((aligned(16)));
+  __local double memory[LARGER(STAGES * STAGE, TILE_N * TILE_PITCH)] FOR_COPIES;
+  __local gate gates[2 * STAGES];
   const task t = take_task(dense(view(a_buffer, a_layout), A_BY_ROWS),
                            dense(view(b_buffer, b_layout), B_BY_ROWS),
                            view(c_buffer, c_layout), alpha, beta, p, workspace);
   if (band_misses(t.C, TILE_M, TILE_N)) return;
 
   block sum[BLOCKS_M][BLOCKS_N] = {{{{{0}}}}};
-  accumulate(sum, memory, t.A, t.B, t.first, DEPTH, t.steps);
+  ring r = start_ring(memory, gates);
+  accumulate(sum, &r, t.A, t.B, t.first, DEPTH, t.steps);
   store_tile(memory, TILE_PITCH, sum, 1);
   barrier(CLK_LOCAL_MEM_FENCE);
 

@@ -44,8 +44,10 @@ HELPER void factor_tile(__local double* tile, int order, int pivots_before,
 KERNEL tensor_potrf(__global double* a_buffer, layout a_layout,
                     int pivots_before, __global status* word,
                     __global progress* p) {
-  __local double memory[MEMORY] __attribute__((aligned(16)));
+  __local double memory[MEMORY] FOR_COPIES;
+  __local gate gates[2 * STAGES];
   __local int message;
+  ring r = start_ring(memory, gates);
   const matrix A = dense(view(a_buffer, a_layout), false);
   const int tile_rows = ceil_div(A.rows, TILE);
   int i = take_ticket(p, &message), j = 0;
@@ -58,7 +60,7 @@ KERNEL tensor_potrf(__global double* a_buffer, layout a_layout,
   for (int done = 0; done < j;) {
     const int ready =
         min(j, await_progress(p->finished + i, p->finished + j, done, &message));
-    accumulate(sum, memory, corner(A, i * TILE, 0), corner(A, j * TILE, 0),
+    accumulate(sum, &r, corner(A, i * TILE, 0), corner(A, j * TILE, 0),
                done * TILE, DEPTH, (ready - done) * (TILE / DEPTH));
     done = ready;
   }
@@ -71,11 +73,13 @@ KERNEL tensor_potrf(__global double* a_buffer, layout a_layout,
     const matrix L = corner(A, j * TILE, j * TILE);
     __local double* to = memory + TILE * TILE_PITCH;
     if (order == TILE && is_aligned(L, false)) {
-      fetch_pairs(to, TILE_PITCH, L, TILE, TILE, false, 0, 1);
+      for (int k = 0; k < TILE; k += DEPTH) {
+        const pairs slab = pairs_of(corner(L, 0, k), TILE, TILE_PITCH, false);
+        fetch_pairs(to + k * TILE_PITCH, &slab, true, 0, 1);
+      }
     } else {
       fetch_entries(to, 1, TILE_PITCH, L, TILE, TILE, false);
     }
-    commit_copies();
     solve_tile(memory, 0, order);
   }
   publish(X, memory, TILE_PITCH, p->finished + i, j + 1);

@@ -4,13 +4,16 @@ R"=====(
 // leaves C = A B. They lie in `data` in that order, column by column.
 
 KERNEL probe(__global double* data) {
-  __local double copy[192] __attribute__((aligned(16)));
+  __local double copy[192] FOR_COPIES;
+  __local gate copied;
+  if (LANE == 0) start_gate(&copied, 32 + 1);
+  sync_warp();
   for (int e = 2 * LANE; e < 128; e += 64) copy_pair(copy + e, data + e, true);
   for (int e = 128 + LANE; e < 192; e += 32)
     copy_or_zero(copy + e, data + e, true);
-  commit_copies();
-  AWAIT_COPIES(0);
-  sync_warp();
+  arrive_when_copied(&copied, true);
+  arrive_as_warp(&copied);
+  await_gate(&copied, 0);
 
   const int g = LANE / 4, t = LANE % 4;
   const __local double* a = copy + g + 16 * t;

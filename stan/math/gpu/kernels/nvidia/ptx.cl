@@ -5,13 +5,22 @@ R"=====(
 #define WARP (ITEM / 32)
 #define LANE (ITEM % 32)
 
-// Copies to local memory in the background. commit_copies() closes a batch, and
-// AWAIT_COPIES(n) waits until at most the n latest batches are under way.
+// Hides where a pointer or an int came from. Left alone, the compiler saves a
+// register by working it out again in each turn of a loop.
+#define PIN_POINTER(p) __asm__ volatile("" : "+l"(p))
+#define PIN_INT(i) __asm__ volatile("" : "+r"(i))
+
+// For local memory that copies go to. They work at any multiple of 16 bytes, but
+// off the 32-byte sectors they cost a product more energy, and on a card at its
+// power limit 7% more time.
+#define FOR_COPIES __attribute__((aligned(128)))
+
+// Copies to local memory in the background, until await_copies() or a gate.
 HELPER void copy_pair(__local double* to, const __global double* from,
                       bool copy) {
   __asm__ volatile(
       "{ .reg .pred p; setp.ne.b32 p, %2, 0;"
-      "  @p cp.async.cg.shared.global [%0], [%1], 16; }" ::"r"((uint)(size_t)to),
+      "  @p cp.async.cg.shared.global [%0], [%1], 16; }" ::"l"(to),
       "l"(from), "r"((int)copy) : "memory");
 }
 
@@ -20,6 +29,10 @@ HELPER void copy_or_zero(__local double* to, const __global double* from,
   __asm__ volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;" ::"r"(
                        (uint)(size_t)to), "l"(from), "r"(copy ? 8 : 0)
                    : "memory");
+}
+
+HELPER void await_copies(void) {
+  __asm__ volatile("cp.async.wait_all;" ::: "memory");
 }
 
 // Written with `if`, these would become a branch around each access.
@@ -36,13 +49,6 @@ HELPER void store_if(__global double* to, double value, bool store) {
       "{ .reg .pred p; setp.ne.b32 p, %2, 0; @p st.global.f64 [%0], %1; }" ::"l"(to),
       "d"(value), "r"((int)store) : "memory");
 }
-
-HELPER void commit_copies(void) {
-  __asm__ volatile("cp.async.commit_group;" ::: "memory");
-}
-
-#define AWAIT_COPIES(n) \
-  __asm__ volatile("cp.async.wait_group %0;" ::"n"(n) : "memory")
 
 // A warp's 16 x 8 sums += (16 x 8 of A) (8 x 8 of B). Lane 4g + t holds
 //   a: A(g, t), A(g + 8, t), A(g, t + 4), A(g + 8, t + 4)
@@ -70,6 +76,46 @@ HELPER void mma(double* c, double4 a, double2 b) {
 
 HELPER void sync_warp(void) {
   __asm__ volatile("bar.warp.sync -1;" ::: "memory");
+}
+
+// A gate is a barrier in two halves: items arrive at it without waiting, and it
+// opens each time that `count` have. Its openings are numbered from 0.
+typedef ulong gate;
+
+HELPER void start_gate(__local gate* g, int count) {
+  __asm__ volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"((uint)(size_t)g),
+                   "r"(count) : "memory");
+}
+
+// One arrival for the whole warp.
+HELPER void arrive_as_warp(__local gate* g) {
+  sync_warp();
+  __asm__ volatile(
+      "{ .reg .pred p; setp.eq.b32 p, %1, 0;"
+      "  @p mbarrier.arrive.shared.b64 _, [%0]; }" ::"r"((uint)(size_t)g),
+      "r"(LANE) : "memory");
+}
+
+// The item arrives once the copies that it has started are done.
+HELPER void arrive_when_copied(__local gate* g, bool arrive) {
+  __asm__ volatile(
+      "{ .reg .pred p; setp.ne.b32 p, %1, 0;"
+      "  @p cp.async.mbarrier.arrive.noinc.shared.b64 [%0]; }" ::"r"(
+          (uint)(size_t)g), "r"((int)arrive) : "memory");
+}
+
+#if CAPABILITY >= 90
+#define TEST_GATE "mbarrier.try_wait.parity.shared.b64"
+#else
+#define TEST_GATE "mbarrier.test_wait.parity.shared.b64"
+#endif
+
+// Waits until the gate's latest opening is an odd one, or an even one. It
+// starts as if after opening -1.
+HELPER void await_gate(__local gate* g, int odd) {
+  __asm__ volatile("{ .reg .pred p; shut: " TEST_GATE " p, [%0], %1;"
+                   "  @!p bra shut; }" ::"r"((uint)(size_t)g), "r"(odd)
+                   : "memory");
 }
 
 HELPER int int_from_lane(int value, int lane) {

@@ -6,8 +6,10 @@ R"=====(
 KERNEL tensor_trsm(__global double* x_buffer, layout x_layout,
                    __global double* t_buffer, layout t_layout, int backward,
                    int unit, __global progress* p) {
-  __local double memory[MEMORY] __attribute__((aligned(16)));
+  __local double memory[MEMORY] FOR_COPIES;
+  __local gate gates[2 * STAGES];
   __local int message;
+  ring r = start_ring(memory, gates);
   const matrix all = dense(view(x_buffer, x_layout), A_BY_ROWS);
   const matrix T = dense(view(t_buffer, t_layout), B_BY_ROWS);
   const int tile_rows = ceil_div(all.rows, TILE);
@@ -26,7 +28,7 @@ KERNEL tensor_trsm(__global double* x_buffer, layout x_layout,
     while (done < turn) {
       const int ready =
           await_progress(p->finished + i, p->finished + i, done, &message);
-      accumulate(sum, memory, rows, corner(T, j * TILE, 0),
+      accumulate(sum, &r, rows, corner(T, j * TILE, 0),
                  backward ? (last - done + 1) * TILE - DEPTH : done * TILE,
                  backward ? -DEPTH : DEPTH, (ready - done) * (TILE / DEPTH));
       done = ready;
@@ -37,7 +39,6 @@ KERNEL tensor_trsm(__global double* x_buffer, layout x_layout,
     __local double* tile = memory + origin * TILE_PITCH;
     fetch_entries(tile + TILE * TILE_PITCH + origin, sign, sign * TILE_PITCH,
                   corner(T, j * TILE, j * TILE), TILE, TILE, B_BY_ROWS);
-    commit_copies();
     store_tile(tile, sign * TILE_PITCH, sum, -1);
     // Columns past the edge must be zero, as they come first when reversed.
     if (X.cols < TILE) {

@@ -1,21 +1,25 @@
 R"=====(
-// Solves T x = b in place for one vector, in one launch.
+// Solves T x = b for one vector, in one launch. x may be b.
 //
 // A group takes 32 rows, a lane each, by ticket. Its warps take the 32 x 32
 // blocks to the left of the diagonal in turn: each loads its block, then waits
 // for the part of x to multiply it by. Warp 0 then substitutes, and posts its
-// part of x. `mail` starts as zeros: the ticket, then a letter for each row.
+// part of x. `mail` is the ticket, then a letter for each row. It starts as zeros,
+// and the last group leaves it so.
 
 #define WARPS (GROUP / 32)
 
 KERNEL tensor_trsv(__global double* x_buffer, layout x_layout,
+                   __global double* b_buffer, layout b_layout,
                    __global double* t_buffer, layout t_layout, int backward,
                    int unit, __global letter* mail) {
   __local double sums[WARPS][32], known[WARPS][32], scaled[32][32];
   __local int ticket;
-  matrix X = view(x_buffer, x_layout), T = view(t_buffer, t_layout);
+  matrix X = view(x_buffer, x_layout), B = view(b_buffer, b_layout);
+  matrix T = view(t_buffer, t_layout);
   if (backward) {
     X = reverse_rows(X);
+    B = reverse_rows(B);
     T = reverse_rows(reverse_columns(T));
   }
   if (ITEM == 0) ticket = atomic_inc((__global int*)mail);
@@ -29,7 +33,7 @@ KERNEL tensor_trsv(__global double* x_buffer, layout x_layout,
   for (int c = WARP; c < 32; c += WARPS)
     scaled[c][LANE] = top + c < i ? *at(T, i, top + c) / pivot : 0;
 
-  double sum[4] = {WARP == 0 ? -*at(X, i, 0) : 0, 0, 0, 0}, row[32];
+  double sum[4] = {WARP == 0 ? -*at(B, i, 0) : 0, 0, 0, 0}, row[32];
   for (int left = 32 * WARP; left < top; left += GROUP) {
 #pragma unroll
     for (int c = 0; c < 32; ++c) row[c] = *at(T, i, left + c);
@@ -42,7 +46,12 @@ KERNEL tensor_trsv(__global double* x_buffer, layout x_layout,
   }
   sums[WARP][LANE] = (sum[0] + sum[1]) + (sum[2] + sum[3]);
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (WARP > 0) return;
+  const bool is_last = ticket == get_num_groups(0) - 1;
+  if (WARP > 0) {
+    // Once the last group has all letters, so has every other.
+    for (int e = ITEM - 32; is_last && e <= top; e += GROUP - 32) mail[e] = 0;
+    return;
+  }
 
   double rest = 0;
 #pragma unroll
@@ -53,9 +62,7 @@ KERNEL tensor_trsv(__global double* x_buffer, layout x_layout,
     const double earlier = from_lane(x, c);
     if (LANE > c) x = fma(-scaled[c][LANE], earlier, x);
   }
-  if (top + LANE < T.rows) {
-    post(solved + i, x, 1);
-    *at(X, i, 0) = x;
-  }
+  if (!is_last) post(solved + i, x, 1);
+  if (top + LANE < T.rows) *at(X, i, 0) = x;
 }
 )====="

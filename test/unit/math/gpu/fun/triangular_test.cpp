@@ -53,6 +53,7 @@ TEST(triangular_solve, is_accurate_on_ill_conditioned_factors) {
   const auto usual = device().tensor_shapes;
   for (const int order : {usual.trsm_order, 128}) {
     device().tensor_shapes.trsm_order = order;
+    device().tensor_shapes.trsv_order = 2 * order;
     for (const double scale : {1e-145, 1.0, 1e145}) {
       for (const int count : {1, 70})
         expect_all_solves<double>(

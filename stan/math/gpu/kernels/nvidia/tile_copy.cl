@@ -1,0 +1,122 @@
+R"=====(
+// Moves tiles between global and local memory, with all items of a group.
+
+#define LARGER(a, b) ((a) > (b) ? (a) : (b))
+
+// An item's path through a tile of A: along one row, or if A is stored by rows
+// down one column, taking every `abreast`-th entry from `start`.
+typedef struct {
+  __global double* next;
+  long stride;
+  int across;      // which row, or column
+  int start, abreast;
+  int first, end;  // of the entries that A holds
+} path;
+
+HELPER path path_through(matrix A, int rows, int cols, bool by_rows) {
+  if (by_rows) A = transposed(A);
+  uint item = ITEM;
+  PIN_INT(item);  // so that no part of a path stays in registers between uses
+  const int span = by_rows ? cols : rows, i = item % span, j = item / span;
+  const path p = {at(A, i, j), GROUP / span * A.across, i, j,
+                  GROUP / span, i + A.low,
+                  i < A.rows ? min(A.cols, i + A.high + 1) : 0};
+  return p;
+}
+
+HELPER bool on_path(path p, int j) { return p.first <= j && j < p.end; }
+
+// Starts copying the leading rows x cols of A, with zeros where it holds
+// nothing. Entry (i, j) goes to to[i * down + j * across].
+HELPER void fetch_entries(__local double* to, int down, int across, matrix A,
+                          int rows, int cols, bool by_rows) {
+  path p = path_through(A, rows, cols, by_rows);
+  to += p.across * (by_rows ? across : down);
+#pragma unroll 2
+  for (int j = p.start; j < (by_rows ? rows : cols); j += p.abreast) {
+    copy_or_zero(to + j * (by_rows ? down : across), p.next, on_path(p, j));
+    p.next += p.stride;
+  }
+}
+
+// C = alpha tile + beta C, for a tile in local memory. Loads and stores go in
+// batches, so that each waits for memory once.
+HELPER void write_tile(matrix C, const __local double* tile, int pitch,
+                       bool by_rows, double alpha, double beta) {
+  enum { batch = TILE_M * TILE_N / GROUP < 16 ? 8 : 16 };
+  path p = path_through(C, TILE_M, TILE_N, by_rows);
+  tile += p.across * (by_rows ? pitch : 1);
+#pragma unroll 1
+  for (int first = p.start; first < (by_rows ? TILE_M : TILE_N);
+       first += batch * p.abreast, p.next += batch * p.stride) {
+    double value[batch];
+#pragma unroll
+    for (int e = 0; e < batch; ++e)
+      value[e] = alpha * tile[(first + e * p.abreast) * (by_rows ? 1 : pitch)];
+    if (beta != 0) {
+#pragma unroll
+      for (int e = 0; e < batch; ++e) {
+        value[e] += beta * load_or_zero(p.next + e * p.stride,
+                                        on_path(p, first + e * p.abreast));
+      }
+    }
+#pragma unroll
+    for (int e = 0; e < batch; ++e)
+      store_if(p.next + e * p.stride, value[e], on_path(p, first + e * p.abreast));
+  }
+}
+
+#define MOST_PAIRS (LARGER(TILE_M, TILE_N) * DEPTH / 2 / GROUP)
+
+// An item's share of a slab of DEPTH columns that is whole and aligned, and so
+// can be copied 16 bytes at once. A copy holds on to the registers with its
+// addresses for long, so each pair has its own.
+typedef struct {
+  const __global double* from[MOST_PAIRS];
+  int count;
+  int to, to_step;  // offsets in the copy
+  // Rows past A's last are left as they are; they reach only unused sums.
+  int rows_left, row_step;
+} pairs;
+
+HELPER pairs pairs_of(matrix A, int rows, int pitch, bool by_rows) {
+  const int abreast = (by_rows ? DEPTH : rows) / 2, lines = GROUP / abreast;
+  const int along = ITEM % abreast * 2, line = ITEM / abreast;
+  pairs p = {{0},
+             rows * DEPTH / 2 / GROUP,
+             along + line * pitch,
+             lines * pitch,
+             A.rows - (by_rows ? line : along),
+             by_rows ? lines : 0};
+#pragma unroll
+  for (int c = 0; c < MOST_PAIRS; ++c)
+    p.from[c] = A.data + along + (line + c * lines) * (by_rows ? A.down : A.across);
+  PIN_INT(p.to);
+  PIN_INT(p.rows_left);
+  return p;
+}
+
+HELPER void move_pairs(pairs* p, long offset) {
+#pragma unroll
+  for (int c = 0; c < MOST_PAIRS; ++c) {
+    if (c >= p->count) continue;
+    p->from[c] += offset;
+    PIN_POINTER(p->from[c]);
+  }
+}
+
+// Starts share number `part` of `parts`, if the slab is wanted.
+HELPER void fetch_pairs(__local double* to, const pairs* p, bool wanted,
+                        int part, int parts) {
+#pragma unroll
+  for (int c = 0; c < MOST_PAIRS; ++c) {
+    if (c >= p->count || c * parts / p->count != part) continue;
+    copy_pair(to + p->to + c * p->to_step, p->from[c],
+              c * p->row_step < (wanted ? p->rows_left : 0));
+  }
+}
+
+HELPER bool is_aligned(matrix A, bool by_rows) {
+  return (size_t)A.data % 16 == 0 && (by_rows ? A.down : A.across) % 2 == 0;
+}
+)====="
