@@ -23,17 +23,21 @@ inline double median(std::vector<double> values) {
 }
 
 /**
- * The warm median time of each of `runs`. They take turns three times, so that
- * a card that slows as it heats up treats them alike.
+ * The warm median time of each of `runs`. A rested card runs faster for some
+ * 50 ms, until its power limit takes hold, so the first round is not counted.
+ * The rest go back and forth, so that none gains from its place in the order.
  */
 inline std::vector<double> race(const std::vector<std::function<void()>>& runs,
-                                double turn_ms = 30) {
+                                double turn_ms = 60) {
+  constexpr int rounds = 4;
   std::vector<std::vector<double>> times(runs.size());
-  for (int turn = 0; turn < 3; ++turn) {
-    for (std::size_t r = 0; r < runs.size(); ++r) {
-      if (turn == 0 || times[r].back() < turn_ms) runs[r]();
+  for (const auto& run : runs) run();  // compiles and allocates
+  for (int round = 0; round <= rounds; ++round) {
+    for (std::size_t place = 0; place < runs.size(); ++place) {
+      const std::size_t r = round % 2 == 0 ? place : runs.size() - 1 - place;
       for (double spent = 0; spent < turn_ms; spent += times[r].back())
         times[r].push_back(milliseconds(runs[r]));
+      if (round == 0) times[r].clear();
     }
   }
   std::vector<double> medians(runs.size());

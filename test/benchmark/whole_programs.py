@@ -55,9 +55,15 @@ def stan(ours: str, plain: str) -> None:
 
 
 def cold(program: str) -> None:
-    times = [seconds([program], CUDA_CACHE_DISABLE="1", POCL_KERNEL_CACHE="0")
-             for _ in range(3)]
-    print(f"cold start to exit: {statistics.median(times):.2f} s")
+    """Empty caches are a user's first run. With NVIDIA's cache switched off,
+    the driver takes much longer to make a context, whatever the program."""
+    folders = [tempfile.mkdtemp(dir=os.getcwd()) for _ in range(3)]
+    empty = [seconds([program], CUDA_CACHE_PATH=folder, POCL_CACHE_DIR=folder)
+             for folder in folders]
+    off = [seconds([program], CUDA_CACHE_DISABLE="1", POCL_KERNEL_CACHE="0")
+           for _ in range(3)]
+    print(f"start to exit: {statistics.median(empty):.2f} s with empty caches,"
+          f" {statistics.median(off):.2f} s with caches off")
 
 
 def compile_time() -> None:

@@ -6,7 +6,6 @@
 #include "stan/math/gpu/runtime/config.hpp"
 #ifdef STAN_MATH_GPU
 
-#include <algorithm>
 #include <optional>
 
 #include "stan/math/gpu/blas/reduce.hpp"
@@ -24,13 +23,15 @@ struct position {
 
 /** The first entry, column by column, at which a formula of 0s and 1s is 1. */
 template <typename T>
-std::optional<position> find_first(const char* formula, const view<T>& A,
-                                   const view<T>& B = {}, same<T> s = 0) {
+STAN_MATH_GPU_RARE std::optional<position> find_first(const char* formula,
+                                                      const view<T>& A,
+                                                      const view<T>& B = {},
+                                                      same<T> s = 0) {
   const auto first_set = [](const view<T>& flags) {
     const host_matrix<T> host = download(flags);
-    return std::find_if(host.data(), host.data() + host.size(),
-                        [](T flag) { return flag != 0; }) -
-           host.data();
+    index i = 0;
+    while (i < host.size() && host.data()[i] == 0) ++i;
+    return i;
   };
   if (A.empty()) return std::nullopt;
   const view<T> counts = allocate<T>(A.owner(), A.cols, 1);
@@ -43,20 +44,22 @@ std::optional<position> find_first(const char* formula, const view<T>& A,
 }
 
 template <typename T>
-T entry(const view<T>& A, index i, index j) {
+STAN_MATH_GPU_RARE T entry(const view<T>& A, index i, index j) {
   return download(A.block(i, j, 1, 1))(0, 0);
 }
 
 /** Throws if A has an entry that is not finite. */
 template <typename T>
-void diagnose_not_finite(const char* name, const view<T>& A) {
+STAN_MATH_GPU_RARE void diagnose_not_finite(const char* name,
+                                            const view<T>& A) {
   if (const auto at = find_first(is_not_finite, A))
     fail_not_finite(name, at->i, at->j, entry(A, at->i, at->j));
 }
 
 /** Throws if A differs from its transpose by more than `allowed`. */
 template <typename T>
-void diagnose_asymmetry(const char* name, const view<T>& A, same<T> allowed) {
+STAN_MATH_GPU_RARE void diagnose_asymmetry(const char* name, const view<T>& A,
+                                           same<T> allowed) {
   if (const auto at =
           find_first("fabs(a - b) > s ? 1 : 0", A, A.transpose(), allowed)) {
     fail_not_symmetric(name, at->i, at->j, entry(A, at->i, at->j),
@@ -66,7 +69,8 @@ void diagnose_asymmetry(const char* name, const view<T>& A, same<T> allowed) {
 
 /** Throws if A has a zero on its diagonal. */
 template <typename T>
-void diagnose_zero_diagonal(const char* name, const view<T>& A) {
+STAN_MATH_GPU_RARE void diagnose_zero_diagonal(const char* name,
+                                               const view<T>& A) {
   const view<T> d = full(A.diagonal());
   if (const auto at = find_first("a == 0 ? 1 : 0", d))
     fail_zero_diagonal(name, at->i, d.rows);

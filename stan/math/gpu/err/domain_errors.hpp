@@ -18,13 +18,14 @@ template <typename T>
 inline constexpr double symmetry_tolerance =
     std::is_same_v<T, float> ? 1e-4 : 1e-8;
 
-inline std::string entry_name(const char* name, std::int64_t i,
-                              std::int64_t j) {
+STAN_MATH_GPU_RARE inline std::string entry_name(const char* name,
+                                                 std::int64_t i,
+                                                 std::int64_t j) {
   return text(name, "(", i + 1, ", ", j + 1, ")");
 }
 
 /** A NaN's sign differs between devices, and means nothing. */
-inline std::string number(double value) {
+STAN_MATH_GPU_RARE inline std::string number(double value) {
   return std::isnan(value) ? "NaN" : text(value);
 }
 

@@ -8,7 +8,7 @@ R"=====(
 
 #define TILE 32
 #define LANES (GROUP < 8 ? GROUP : 8)
-#define BATCH 4
+#define BATCH (GROUP == 1 ? 1 : 4)  // loads in flight; a CPU makes vectors instead
 
 // The leading 32 bits of |x|. They order as |x| does, with NaN on top.
 HELPER uint magnitude(real x) {
@@ -61,7 +61,8 @@ KERNEL copy_symmetric(__global real* l_buffer, layout l_layout,
                       __global real* a_buffer, layout a_layout, int compare,
                       __global status* word) {
   __local uint group_largest, group_asymmetry;
-  const matrix L = view(l_buffer, l_layout), A = view(a_buffer, a_layout);
+  const matrix L = dense(view(l_buffer, l_layout), false);
+  const matrix A = view(a_buffer, a_layout);
   const int tiles = ceil_div(A.rows, TILE), id = get_group_id(0);
   const int top = modulo(id, tiles) * TILE, left = id / tiles * TILE;
   if (ITEM == 0) group_largest = group_asymmetry = 0;

@@ -64,6 +64,20 @@ HELPER void accumulate(real* tile, __local const real* a,
   }
 }
 
+// deliver() for WIDTH sums down a column.
+HELPER void deliver_vector(task t, int i, int j, const real* sums) {
+  if (t.C.down == 1 && t.mirror.rows <= 0 && holds(t.C, i, j) &&
+      holds(t.C, i + WIDTH - 1, j)) {
+    const vector alpha = t.alpha, sum = load_vector(0, sums);
+    __global real* to = at(t.C, i, j);
+    store_vector(
+        t.beta == 0 ? alpha * sum : fma(alpha, sum, t.beta * load_vector(0, to)),
+        0, to);
+  } else if (j - i >= t.C.low && j - (i + WIDTH - 1) <= t.C.high) {
+    for (int e = 0; e < WIDTH; ++e) deliver(t, i + e, j, sums[e]);
+  }
+}
+
 KERNEL gemm_cpu(__global real* c_buffer, layout c_layout,
                 __global real* a_buffer, layout a_layout,
                 __global real* b_buffer, layout b_layout, real alpha, real beta,
@@ -87,12 +101,15 @@ KERNEL gemm_cpu(__global real* c_buffer, layout c_layout,
     pack(b_slab, corner(t.B, 0, k), TILE_N, B_BY_ROWS);
     for (int j = 0; j < cols; j += BLOCK_N) {
       for (int i = 0; i < rows; i += BLOCK_M) {
+        if (band_misses(corner(t.C, i, j), BLOCK_M, BLOCK_N)) continue;
         accumulate(tile + i + j * TILE_M, a_slab + i,
                    b_slab + (B_BY_ROWS ? j * DEPTH : j));
       }
     }
   }
-  for (int j = 0; j < cols; ++j)
-    for (int i = 0; i < rows; ++i) deliver(t, i, j, tile[i + j * TILE_M]);
+  for (int j = 0; j < cols; ++j) {
+    for (int i = 0; i < rows; i += WIDTH)
+      deliver_vector(t, i, j, tile + i + j * TILE_M);
+  }
 }
 )====="

@@ -18,7 +18,8 @@ KERNEL trsm_block(__global real* x_buffer, layout x_layout,
   __local real* x = rows + ITEM * OWN;
 
   // Without a check for each, the loads can all be in flight at once.
-  if (X.rows >= OWN && band_covers(X, OWN, n)) {
+  const bool whole = X.rows >= OWN && band_covers(X, OWN, n);
+  if (whole) {
 #pragma unroll 16
     for (int c = 0; c < n; ++c) {
       for (int i = 0; i < OWN; ++i) x[i + c * ROWS] = *at(X, i, origin + way * c);
@@ -44,7 +45,11 @@ KERNEL trsm_block(__global real* x_buffer, layout x_layout,
     }
     const real pivot = unit ? 1 : block[c + c * BLOCK];
     for (int i = 0; i < OWN; ++i) x[i + c * ROWS] = rest[i] / pivot;
-    for (int i = 0; i < OWN; ++i) put(X, i, origin + way * c, x[i + c * ROWS]);
+    if (whole) {
+      for (int i = 0; i < OWN; ++i) *at(X, i, origin + way * c) = x[i + c * ROWS];
+    } else {
+      for (int i = 0; i < OWN; ++i) put(X, i, origin + way * c, x[i + c * ROWS]);
+    }
   }
 }
 )====="

@@ -52,7 +52,8 @@ struct view {
   bool by_rows() const { return cols > 1 && (rows == 1 || across < down); }
   device* owner() const { return memory ? memory->owner() : nullptr; }
 
-  view block(index i, index j, index height, index width) const {
+  STAN_MATH_GPU_SHARED view block(index i, index j, index height,
+                                  index width) const {
     return {memory, height, width,       offset + i * down + j * across,
             down,   across, low + i - j, high + i - j};
   }
@@ -62,7 +63,7 @@ struct view {
   view right_of(index j) const { return block(0, j, rows, cols - j); }
   view col(index j) const { return block(0, j, rows, 1); }
 
-  view transpose() const {
+  STAN_MATH_GPU_SHARED view transpose() const {
     return {memory, cols, rows, offset, across, down, -high, -low};
   }
 
@@ -72,7 +73,7 @@ struct view {
     return low <= 0 && 0 <= high ? column : column.band(unbounded, -unbounded);
   }
 
-  view band(index lowest, index highest) const {
+  STAN_MATH_GPU_SHARED view band(index lowest, index highest) const {
     return {memory,
             rows,
             cols,
@@ -121,7 +122,7 @@ view<T> allocate(device* on, index rows, index cols) {
   }
   // Whole cache lines, but no stride that maps all columns to one cache set.
   index stride = rows == 1 ? 1 : round_up(rows, rows < 256 ? 2 : 16);
-  if (stride % 512 == 0 && cols > 1 && on->info.is_cpu()) stride += 16;
+  if (stride % 128 == 0 && cols > 1 && on->info.is_cpu()) stride += 16;
   if (static_cast<double>(stride * cols) * sizeof(T) > limit) stride = rows;
   return {shared_allocation(on, stride * cols * sizeof(T)),
           rows,

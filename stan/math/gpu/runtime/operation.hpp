@@ -1,6 +1,8 @@
 #ifndef STAN_MATH_GPU_RUNTIME_OPERATION_HPP_
 #define STAN_MATH_GPU_RUNTIME_OPERATION_HPP_
 
+#include <initializer_list>
+
 #include "stan/math/gpu/runtime/text.hpp"
 
 namespace stan::math::gpu::detail {
@@ -31,10 +33,16 @@ class operation {
   const char* outer_;
 };
 
+template <typename Error>
+[[noreturn]] STAN_MATH_GPU_RARE void throw_error(
+    std::initializer_list<text_part> parts) {
+  throw Error(text(operation::name(), ": ", join(parts)));
+}
+
 /** Throws `Error` with the operation's name and then `parts`. */
 template <typename Error, typename... Parts>
 [[noreturn]] void fail(const Parts&... parts) {
-  throw Error(text(operation::name(), ": ", parts...));
+  throw_error<Error>({text_part(parts)...});
 }
 
 }  // namespace stan::math::gpu::detail

@@ -49,7 +49,8 @@ std::string text(const Parts&... parts) {
   return join({text_part(parts)...});
 }
 
-inline std::string shape(std::int64_t rows, std::int64_t cols) {
+STAN_MATH_GPU_RARE inline std::string shape(std::int64_t rows,
+                                            std::int64_t cols) {
   return text(rows, " x ", cols);
 }
 
