@@ -22,11 +22,15 @@ double call_shared_names(const M& S, const M& v) {
   math::check_nan("f", "S", S);
   math::check_diagonal_zeros("f", "S", S);
   math::check_matching_dims("f", "S", S, "S", S);
-  double total = math::sum(S) + math::trace(S) + math::dot_self(v) +
-                 math::dot_product(v, v) + math::determinant(S) +
-                 math::log_determinant(S) + math::log_determinant_spd(S) +
-                 math::multi_normal_lpdf(v, v, S) +
-                 math::multi_normal_cholesky_lpdf(v, v, S);
+  double total =
+      math::sum(S) + math::trace(S) + math::dot_self(v) +
+      math::dot_product(v, v) + math::determinant(S) +
+      math::log_determinant(S) + math::log_determinant_spd(S) +
+      math::multi_normal_lpdf(v, v, S) +
+      math::multi_normal_lpdf(v.col(0), v.transpose().transpose(),
+                              S.transpose()) +
+      math::multi_normal_lpdf(v.transpose(), v.transpose(), S.transpose()) +
+      math::multi_normal_cholesky_lpdf(v, v, S);
   for (const math::matrix_gpu& result : {math::add(S, S),
                                          math::add(S, 1.0),
                                          math::subtract(S, S),
@@ -54,6 +58,7 @@ double call_shared_names(const M& S, const M& v) {
                                          math::chol2inv(S),
                                          math::inverse(S),
                                          math::inverse_spd(S),
+                                         math::inverse_spd(S.transpose()),
                                          math::mdivide_left(S, S),
                                          math::mdivide_right(S, S),
                                          math::mdivide_left_spd(S, S),

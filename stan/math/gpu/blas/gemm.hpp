@@ -119,8 +119,12 @@ void gemm(same<T> alpha, const view<T>& A, const view<T>& B, same<T> beta,
   const view<T> slices =
       allocate<T>(on, parts * schedule.shape.tile_m * schedule.shape.tile_n, 1);
   cl_mem workspace = parts > 0 ? slices.memory->buffer()() : nullptr;
-  launch(on, k, schedule.groups(), C, A, Bt, alpha, beta, schedule.plan,
-         workspace);
+  const index at_once = groups_at_once(schedule, size, on->info.compute_units);
+  for (index first = 0; first < schedule.groups(); first += at_once) {
+    schedule.plan.first = static_cast<cl_int>(first);
+    launch(on, k, (std::min)(at_once, schedule.groups() - first), C, A, Bt,
+           alpha, beta, schedule.plan, workspace);
+  }
   if (parts > 0) gather_slices<T>(schedule, alpha, beta, C, workspace);
 }
 

@@ -13,6 +13,7 @@ namespace stan::math::gpu::detail {
 
 /** The twin of `plan` in gemm_plan.cl, which explains it. */
 struct gemm_plan {
+  cl_int first;
   cl_int whole;
   cl_int slices;
   cl_int lower;
@@ -61,7 +62,7 @@ inline gemm_schedule schedule_shape(const gemm_shape& shape,
   const bool evens_out = size.tapered && tiles >= 2 * units * shape.resident;
   gemm_schedule best{
       shape,
-      {static_cast<cl_int>(tiles), 1, lower ? 1 : 0, 0},
+      {0, static_cast<cl_int>(tiles), 1, lower ? 1 : 0, 0},
       tiles,
       time(evens_out ? static_cast<double>(tiles) / static_cast<double>(units)
                      : rounds(tiles),
@@ -96,6 +97,19 @@ STAN_MATH_GPU_SHARED inline gemm_schedule schedule_gemm(
     if (best.tiles == 0 || other.microseconds < best.microseconds) best = other;
   }
   return best;
+}
+
+/**
+ * The groups of one launch. Groups that run side by side share their operands
+ * through the cache only while they keep in step, and each launch realigns
+ * them.
+ */
+inline index groups_at_once(const gemm_schedule& schedule,
+                            const gemm_size& size, index units) {
+  const gemm_shape& shape = schedule.shape;
+  if (shape.lockstep == 0 || size.tapered || schedule.plan.whole == 0)
+    return schedule.groups();
+  return units * shape.resident * ceil_div(shape.lockstep, size.k);
 }
 
 }  // namespace stan::math::gpu::detail

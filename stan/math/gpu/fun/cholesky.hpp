@@ -14,8 +14,7 @@ namespace stan::math::gpu {
 
 namespace detail {
 
-/** Enqueues the Cholesky factor of a copy of A, and the checks that it needs.
- */
+/** Enqueues the Cholesky factor of a copy of A, and its checks. */
 template <typename T>
 view<T> cholesky(const char* name, const view<T>& A, verdict<T>* checks) {
   view<T> L = allocate_like(A);
@@ -64,16 +63,10 @@ basic_matrix_gpu<T> inverse_spd(const view_gpu<T>& A) {
 }
 
 /// @cond
-// Stan's function of this name takes any type exactly, and would beat
-// a conversion to view_gpu.
-template <typename T>
-basic_matrix_gpu<T> inverse_spd(const block_gpu<T>& A) {
-  return gpu::inverse_spd(static_cast<const view_gpu<T>&>(A));
-}
-
-template <typename T>
-basic_matrix_gpu<T> inverse_spd(const basic_matrix_gpu<T>& A) {
-  return gpu::inverse_spd(static_cast<const view_gpu<T>&>(A));
+template <template <typename> class M, typename T,
+          typename = detail::if_converts_to_views<T, M<T>>>
+basic_matrix_gpu<T> inverse_spd(const M<T>& A) {
+  return gpu::inverse_spd<T>(A);
 }
 /// @endcond
 

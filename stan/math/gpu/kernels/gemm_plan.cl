@@ -10,6 +10,7 @@ R"=====(
 
 // The twin of detail::gemm_plan.
 typedef struct {
+  int first;  // the number of this launch's first group
   int whole, slices;
   int lower;   // number only the tiles on and below the diagonal
   int mirror;  // also write each entry to its mirror image
@@ -53,7 +54,7 @@ HELPER matrix mirror_of(matrix C, plan p, int2 tile) {
 
 HELPER task take_task(matrix A, matrix B, matrix C, real alpha, real beta,
                       plan p, __global real* workspace) {
-  const int id = get_group_id(0), part = id - p.whole;
+  const int id = p.first + get_group_id(0), part = id - p.whole;
   const int2 tile =
       locate_tile(C, p, part < 0 ? id : p.whole + part / p.slices);
   task t = {corner(A, tile.x, 0),

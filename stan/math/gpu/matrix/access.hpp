@@ -35,6 +35,16 @@ inline constexpr bool is_on_device =
     std::is_base_of_v<view_gpu<double>, std::decay_t<M>> ||
     std::is_base_of_v<view_gpu<float>, std::decay_t<M>>;
 
+/**
+ * Enables an overload for matrices and blocks of T. Some of Stan's functions
+ * take any types exactly, and would beat a conversion to view_gpu; an overload
+ * for M<T> is exact too, and more specific.
+ */
+template <typename T, typename... M>
+using if_converts_to_views =
+    std::enable_if_t<(std::is_base_of_v<view_gpu<T>, M> && ...) &&
+                     !(std::is_same_v<view_gpu<T>, M> && ...)>;
+
 /** Starts a public function: names it, and finds its operands' one device. */
 class device_operation : public operation {
  public:

@@ -73,18 +73,16 @@ double multi_normal_cholesky_lpdf(const view_gpu<T>& y, const view_gpu<T>& mu,
 }
 
 /// @cond
-// Stan's functions of these two names take any types exactly, and would beat a
-// conversion to view_gpu. These are exact too, and more specific.
 template <template <typename> class Y, template <typename> class Mu,
           template <typename> class M, typename T,
-          typename = std::enable_if_t<detail::is_on_device<M<T>>>>
+          typename = detail::if_converts_to_views<T, Y<T>, Mu<T>, M<T>>>
 double multi_normal_lpdf(const Y<T>& y, const Mu<T>& mu, const M<T>& Sigma) {
   return gpu::multi_normal_lpdf<T>(y, mu, Sigma);
 }
 
 template <template <typename> class Y, template <typename> class Mu,
           template <typename> class M, typename T,
-          typename = std::enable_if_t<detail::is_on_device<M<T>>>>
+          typename = detail::if_converts_to_views<T, Y<T>, Mu<T>, M<T>>>
 double multi_normal_cholesky_lpdf(const Y<T>& y, const Mu<T>& mu,
                                   const M<T>& L) {
   return gpu::multi_normal_cholesky_lpdf<T>(y, mu, L);

@@ -36,8 +36,8 @@ inline recipe tensor_recipe(const device& on, const char* name,
 /** Multiplies small integers on the tensor cores, and compares. */
 STAN_MATH_GPU_RARE inline bool passes_known_answer_check(device* on,
                                                          kernel* probe) {
-  std::array<double, 320> data{};  // A (16 x 8), B (8 x 8), then C
-  for (int e = 0; e < 192; ++e) data[e] = (e * e + 3 * e) % 23 - 11;
+  std::array<double, 512> data{};  // A (16 x 16), B (16 x 8), then C
+  for (int e = 0; e < 384; ++e) data[e] = (e * e + 3 * e) % 23 - 11;
   const cl::Buffer buffer(on->create_buffer(sizeof(data)));
   const auto send = [&](bool to_device) {
     transfer_directly(on, buffer(), reinterpret_cast<char*>(data.data()),
@@ -48,9 +48,9 @@ STAN_MATH_GPU_RARE inline bool passes_known_answer_check(device* on,
   send(false);
   for (int e = 0; e < 128; ++e) {
     double expected = 0;
-    for (int k = 0; k < 8; ++k)
-      expected += data[e % 16 + 16 * k] * data[128 + k + e / 16 * 8];
-    if (data[192 + e] != expected) return false;
+    for (int k = 0; k < 16; ++k)
+      expected += data[e % 16 + 16 * k] * data[256 + k + e / 16 * 16];
+    if (data[384 + e] != expected) return false;
   }
   return true;
 }

@@ -17,13 +17,14 @@ namespace stan::math::gpu::detail {
 struct gemm_shape {
   int tile_m;
   int tile_n;
-  int depth;       ///< columns of A and B in local memory at a time
+  int depth;       ///< columns of A and B in a slab; 16 on the tensor path
   int group;       ///< work-items
   int resident;    ///< groups that share a compute unit
   double gflops;   ///< of one compute unit; for comparing shapes
   int warp_m = 0;  ///< tensor path only, as are the rest
   int warp_n = 0;
   int stages = 0;
+  int lockstep = 0;  ///< columns after which groups are realigned; 0 for never
 };
 
 /** The shapes that a product chooses from; unused places are all zero. */
@@ -47,8 +48,7 @@ struct tensor_tuning {
   gemm_shapes gemm;
   gemm_shape dataflow;  ///< the tile of the one-launch Cholesky and solve
   gemm_shape sole;      ///< the same tile, with a compute unit to itself
-  int sole_order;   ///< up to here a Cholesky is its critical path, and uses
-                    ///< that
+  int sole_order;   ///< the largest Cholesky that is bound by its critical path
   int potrf_order;  ///< the largest Cholesky done in one launch
   int potrf_width;  ///< the width of a larger one's panels
   int trsm_order;   ///< the largest triangle solved with in one launch
@@ -56,52 +56,50 @@ struct tensor_tuning {
   int panel_group;  ///< rows of an LU panel for each group
 };
 
+// clang-format off
 inline constexpr tuning gpu_tuning = {
-    "gpu",
-    256,
-    0,
-    {{{128, 128, 8, 256, 1, 168}, {64, 64, 16, 128, 2, 155}}},
-    {{{128, 128, 16, 256, 2, 325}, {64, 64, 16, 128, 4, 300}}},
-    32,
-    256,
-    8};
+    "gpu", /*group=*/256, /*vector_bytes=*/0,
+    // tile   depth group resident gflops
+    {{{128, 128,  8, 256, 1, 168},
+      { 64,  64, 16, 128, 2, 155}}},
+    {{{128, 128, 16, 256, 2, 325},
+      { 64,  64, 16, 128, 4, 300}}},
+    /*block=*/32, /*trsv_order=*/256, /*panel_width=*/8};
 
 inline constexpr tuning cpu_tuning = {
-    "cpu", 1,   16, {{{64, 64, 32, 1, 1, 20}}}, {{{128, 64, 32, 1, 1, 40}}},
-    32,    256, 16};
+    "cpu", /*group=*/1, /*vector_bytes=*/16,
+    {{{ 64, 64, 32, 1, 1, 20}}},
+    {{{128, 64, 32, 1, 1, 40}}},
+    /*block=*/32, /*trsv_order=*/256, /*panel_width=*/16};
 
 /** Valid in 8 KiB of local memory, with any number of work-items. */
 inline constexpr tuning minimal_tuning = {
-    "minimal", 16, 0, {{{16, 16, 8, 16, 4, 10}}}, {{{16, 16, 8, 16, 4, 10}}},
-    8,         32, 4};
+    "minimal", /*group=*/16, /*vector_bytes=*/0,
+    {{{16, 16, 8, 16, 4, 10}}},
+    {{{16, 16, 8, 16, 4, 10}}},
+    /*block=*/8, /*trsv_order=*/32, /*panel_width=*/4};
 
 inline constexpr tensor_tuning tensor_90_tuning = {
-    90,
-    {{{128, 128, 16, 256, 1, 480, 64, 32, 5},
-      {128, 64, 16, 256, 1, 450, 32, 32, 5},
-      {64, 64, 16, 128, 2, 410, 32, 32, 5},
-      {32, 32, 16, 128, 4, 260, 16, 16, 5}}},
-    {64, 64, 16, 128, 2, 0, 32, 32, 5},
-    {64, 64, 16, 128, 1, 0, 32, 32, 7},
-    6000,
-    8192,
-    2048,
-    4608,
-    32768,
-    256};
+    /*capability=*/90,
+    // tile   depth group resident gflops warp stages lockstep
+    {{{128, 128, 16, 256, 1, 480, 64, 32, 5, 65536},
+      {128,  64, 16, 256, 1, 450, 32, 32, 5},
+      { 64,  64, 16, 128, 2, 410, 32, 32, 5},
+      { 32,  32, 16, 128, 4, 260, 16, 16, 5}}},
+    /*dataflow=*/{64, 64, 16, 128, 2, 0, 32, 32, 5},
+    /*sole=*/    {64, 64, 16, 128, 1, 0, 32, 32, 7},
+    /*sole_order=*/6000, /*potrf_order=*/8192, /*potrf_width=*/2048,
+    /*trsm_order=*/4608, /*trsv_order=*/32768, /*panel_group=*/256};
 
 /** Within 48 KiB of local memory. */
 inline constexpr tensor_tuning tensor_80_tuning = {
-    80,
+    /*capability=*/80,
     {{{64, 64, 16, 128, 3, 140, 32, 32, 2}}},
-    {32, 32, 16, 64, 6, 0, 32, 16, 3},
-    {},
-    0,
-    1024,
-    256,
-    512,
-    32768,
-    256};
+    /*dataflow=*/{32, 32, 16, 64, 6, 0, 32, 16, 3},
+    /*sole=*/{},
+    /*sole_order=*/0, /*potrf_order=*/1024, /*potrf_width=*/256,
+    /*trsm_order=*/512, /*trsv_order=*/32768, /*panel_group=*/256};
+// clang-format on
 
 STAN_MATH_GPU_RARE inline tuning choose_tuning(const device_info& info) {
   std::string name =

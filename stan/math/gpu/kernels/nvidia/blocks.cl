@@ -16,28 +16,28 @@ HELPER int entry_offset(int i, int k, int pitch, bool by_rows) {
   return by_rows ? i * pitch + k : i + k * pitch;
 }
 
-// A fragment is a lane's share of 16 rows x 8 columns of A or B. This is the
-// offset of its first entry.
+// A fragment is a lane's share of 16 columns: of 16 rows of A, or 8 of B. This is
+// the offset of its first entry.
 HELPER int fragment_start(int pitch, bool by_rows, bool paired) {
   return entry_offset(LANE / 4 * (paired ? 2 : 1), LANE % 4, pitch, by_rows);
 }
 
-HELPER double4 load_a(const __local double* first, int pitch, bool by_rows) {
-  if (by_rows)
-    return (double4)(first[0], first[8 * pitch], first[4], first[8 * pitch + 4]);
-  return (double4)(*(const __local double2*)first,
-                   *(const __local double2*)(first + 4 * pitch));
+HELPER double2 load_column(const __local double* first, int k, int pitch,
+                           bool by_rows) {
+  return by_rows ? (double2)(first[k], first[k + 8 * pitch])
+                 : *(const __local double2*)(first + k * pitch);
+}
+
+HELPER double8 load_a(const __local double* first, int pitch, bool by_rows) {
+  return (double8)(load_column(first, 0, pitch, by_rows),
+                   load_column(first, 4, pitch, by_rows),
+                   load_column(first, 8, pitch, by_rows),
+                   load_column(first, 12, pitch, by_rows));
 }
 
 HELPER double4 load_b(const __local double* first, int pitch, bool by_rows) {
-  return (double4)(first[0], first[entry_offset(0, 4, pitch, by_rows)],
-                   first[entry_offset(8, 0, pitch, by_rows)],
-                   first[entry_offset(8, 4, pitch, by_rows)]);
-}
-
-HELPER void multiply_add(block* sum, double4 a, double4 b) {
-  mma(sum->side[0], a, b.lo);
-  mma(sum->side[1], a, b.hi);
+  const int step = entry_offset(0, 4, pitch, by_rows);
+  return (double4)(first[0], first[step], first[2 * step], first[3 * step]);
 }
 
 // Where the lane's e-th sum lies in a block stored by columns.

@@ -77,10 +77,11 @@ HELPER void update_columns(__local double* tile, const __local double* L,
   const __local double* a = rows + fragment_start(TILE_PITCH, false, true);
   const __local double* b = L + c + fragment_start(TILE_PITCH, false, false);
   block sum = load_block(rows + c * TILE_PITCH, TILE_PITCH, true, -1);
-#pragma unroll 2
-  for (int k = 0; k < c; k += 8) {
-    multiply_add(&sum, load_a(a + k * TILE_PITCH, TILE_PITCH, false),
-                 load_b(b + k * TILE_PITCH, TILE_PITCH, false));
+#pragma unroll 1
+  for (int k = 0; k < c; k += 16, a += 16 * TILE_PITCH, b += 16 * TILE_PITCH) {
+    const double8 x = load_a(a, TILE_PITCH, false);
+    mma(sum.side[0], x, load_b(b, TILE_PITCH, false));
+    mma(sum.side[1], x, load_b(b + 8, TILE_PITCH, false));
   }
   store_block(rows + c * TILE_PITCH, TILE_PITCH, true, &sum, -1);
 }

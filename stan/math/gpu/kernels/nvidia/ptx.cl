@@ -50,26 +50,29 @@ HELPER void store_if(__global double* to, double value, bool store) {
       "d"(value), "r"((int)store) : "memory");
 }
 
-// A warp's 16 x 8 sums += (16 x 8 of A) (8 x 8 of B). Lane 4g + t holds
-//   a: A(g, t), A(g + 8, t), A(g, t + 4), A(g + 8, t + 4)
-//   b: B(t, g), B(t + 4, g)
+// A warp's 16 x 8 sums += (16 x 16 of A) (16 x 8 of B). Lane 4g + t holds
+//   a: A(g, t + 4i) and A(g + 8, t + 4i), for i from 0 to 3
+//   b: B(t + 4i, g)
 //   c: the sums (g, 2t), (g, 2t + 1), (g + 8, 2t), (g + 8, 2t + 1)
-HELPER void mma(double* c, double4 a, double2 b) {
+// Shallower instructions are as fast, but take more energy.
+HELPER void mma(double* c, double8 a, double4 b) {
 #if CAPABILITY >= 90
   __asm__ volatile(
-      "mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 "
-      "{%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+      "mma.sync.aligned.m16n8k16.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, "
+      "{%4,%5,%6,%7,%8,%9,%10,%11}, {%12,%13,%14,%15}, {%0,%1,%2,%3};"
       : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
-      : "d"(a.x), "d"(a.y), "d"(a.z), "d"(a.w), "d"(b.x), "d"(b.y));
+      : "d"(a.s0), "d"(a.s1), "d"(a.s2), "d"(a.s3), "d"(a.s4), "d"(a.s5),
+        "d"(a.s6), "d"(a.s7), "d"(b.s0), "d"(b.s1), "d"(b.s2), "d"(b.s3));
 #else
-  const double entry[4] = {a.x, a.y, a.z, a.w};
+  const double as[8] = {a.s0, a.s1, a.s2, a.s3, a.s4, a.s5, a.s6, a.s7};
+  const double bs[4] = {b.s0, b.s1, b.s2, b.s3};
 #pragma unroll
-  for (int e = 0; e < 4; ++e) {
+  for (int e = 0; e < 8; ++e) {
     __asm__ volatile(
         "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 "
         "{%0,%1}, {%2}, {%3}, {%0,%1};"
         : "+d"(c[e % 2 * 2]), "+d"(c[e % 2 * 2 + 1])
-        : "d"(entry[e]), "d"(e < 2 ? b.x : b.y));
+        : "d"(as[e]), "d"(bs[e / 2]));
   }
 #endif
 }

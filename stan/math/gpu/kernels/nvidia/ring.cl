@@ -34,6 +34,7 @@ HELPER ring start_ring(__local double* memory, __local gate* gates) {
   if (ITEM < 2 * STAGES)
     start_gate(gates + ITEM, ITEM < STAGES ? GROUP : GROUP / 32);
   barrier(CLK_LOCAL_MEM_FENCE);
+  PIN_POINTER(memory);
   PIN_POINTER(gates);
   const ring r = {memory, gates, gates + STAGES, {0, 0}};
   return r;

@@ -69,28 +69,36 @@ HELPER void write_tile(matrix C, const __local double* tile, int pitch,
 #define MOST_PAIRS (LARGER(TILE_M, TILE_N) * DEPTH / 2 / GROUP)
 
 // An item's share of a slab of DEPTH columns that is whole and aligned, and so
-// can be copied 16 bytes at once. A copy holds on to the registers with its
-// addresses for long, so each pair has its own.
+// can be copied 16 bytes at once. It takes `along` pairs from each of `lines`
+// columns, or rows if that is how A is stored. A copy holds on to the registers
+// with its addresses for long, so each line keeps its own, and the pairs on it
+// are at constant offsets.
 typedef struct {
   const __global double* from[MOST_PAIRS];
-  int count;
-  int to, to_step;  // offsets in the copy
-  // Rows past A's last are left as they are; they reach only unused sums.
-  int rows_left, row_step;
+  int to;         // the first pair's offset in the copy
+  int rows_left;  // later rows are not copied; they reach only unused sums
+  int lines, along;
+  int abreast;  // items on one line
+  int pitch;
+  bool by_rows;
 } pairs;
 
 HELPER pairs pairs_of(matrix A, int rows, int pitch, bool by_rows) {
-  const int abreast = (by_rows ? DEPTH : rows) / 2, lines = GROUP / abreast;
-  const int along = ITEM % abreast * 2, line = ITEM / abreast;
+  if (by_rows) A = transposed(A);
+  const int count = by_rows ? rows : DEPTH, length = by_rows ? DEPTH : rows;
+  const int abreast = LARGER(GROUP / count, 8);
+  const int line = ITEM / abreast, first = ITEM % abreast * 2;
   pairs p = {{0},
-             rows * DEPTH / 2 / GROUP,
-             along + line * pitch,
-             lines * pitch,
-             A.rows - (by_rows ? line : along),
-             by_rows ? lines : 0};
+             first + line * pitch,
+             by_rows ? A.cols - line : A.rows - first,
+             count * abreast / GROUP,
+             length / 2 / abreast,
+             abreast,
+             pitch,
+             by_rows};
 #pragma unroll
-  for (int c = 0; c < MOST_PAIRS; ++c)
-    p.from[c] = A.data + along + (line + c * lines) * (by_rows ? A.down : A.across);
+  for (int l = 0; l < MOST_PAIRS; ++l)
+    p.from[l] = at(A, first, line) + l * GROUP / abreast * A.across;
   PIN_INT(p.to);
   PIN_INT(p.rows_left);
   return p;
@@ -98,21 +106,24 @@ HELPER pairs pairs_of(matrix A, int rows, int pitch, bool by_rows) {
 
 HELPER void move_pairs(pairs* p, long offset) {
 #pragma unroll
-  for (int c = 0; c < MOST_PAIRS; ++c) {
-    if (c >= p->count) continue;
-    p->from[c] += offset;
-    PIN_POINTER(p->from[c]);
+  for (int l = 0; l < MOST_PAIRS; ++l) {
+    if (l >= p->lines) continue;
+    p->from[l] += offset;
+    PIN_POINTER(p->from[l]);
   }
 }
 
 // Starts share number `part` of `parts`, if the slab is wanted.
 HELPER void fetch_pairs(__local double* to, const pairs* p, bool wanted,
                         int part, int parts) {
+  const int count = p->lines * p->along, rows_left = wanted ? p->rows_left : 0;
 #pragma unroll
   for (int c = 0; c < MOST_PAIRS; ++c) {
-    if (c >= p->count || c * parts / p->count != part) continue;
-    copy_pair(to + p->to + c * p->to_step, p->from[c],
-              c * p->row_step < (wanted ? p->rows_left : 0));
+    if (c >= count || c * parts / count != part) continue;
+    const int l = c / p->along, line = l * GROUP / p->abreast;
+    const int first = c % p->along * 2 * p->abreast;
+    copy_pair(to + p->to + (first + line * p->pitch), p->from[l] + first,
+              (p->by_rows ? line : first) < rows_left);
   }
 }
 

@@ -1,6 +1,7 @@
 R"=====(
 // A TILE_M x TILE_N tile of A B^T on the tensor cores, by one group. Each warp
-// sums WARP_M x WARP_N of it, as blocks, from the slabs in the ring.
+// sums WARP_M x WARP_N of it, as blocks, from the slabs in the ring, whose DEPTH
+// is the 16 of mma().
 
 #define BLOCKS_M (WARP_M / 16)
 #define BLOCKS_N (WARP_N / 16)
@@ -12,17 +13,18 @@ R"=====(
 // that are to be multiplied next.
 typedef struct {
   const __local double *a_first, *b_first;
-  double4 a, b[BLOCKS_N];
+  double8 a[BLOCKS_M];
+  double4 b;
 } fragments;
 
-// That of the warp's i-th block row, or j-th block column, from column k.
-HELPER double4 a_fragment(const fragments* f, cursor slab, int i, int k) {
-  const int offset = entry_offset(16 * i, k, A_PITCH, A_BY_ROWS);
+// That of the warp's i-th 16 rows of A, or j-th 8 rows of B.
+HELPER double8 a_fragment(const fragments* f, cursor slab, int i) {
+  const int offset = entry_offset(16 * i, 0, A_PITCH, A_BY_ROWS);
   return load_a(f->a_first + slab.place * STAGE + offset, A_PITCH, A_BY_ROWS);
 }
 
-HELPER double4 b_fragment(const fragments* f, cursor slab, int j, int k) {
-  const int offset = entry_offset(16 * j, k, B_PITCH, B_BY_ROWS);
+HELPER double4 b_fragment(const fragments* f, cursor slab, int j) {
+  const int offset = entry_offset(8 * j, 0, B_PITCH, B_BY_ROWS);
   return load_b(f->b_first + slab.place * STAGE + offset, B_PITCH, B_BY_ROWS);
 }
 
@@ -34,50 +36,39 @@ HELPER fragments first_fragments(const ring* r) {
   PIN_POINTER(f.a_first);
   PIN_POINTER(f.b_first);
   await_slab(r, r->reading);
-  f.a = a_fragment(&f, r->reading, 0, 0);
 #pragma unroll
-  for (int j = 0; j < BLOCKS_N; ++j) f.b[j] = b_fragment(&f, r->reading, j, 0);
+  for (int i = 0; i < BLOCKS_M; ++i) f.a[i] = a_fragment(&f, r->reading, i);
+  f.b = b_fragment(&f, r->reading, 0);
   return f;
 }
 
 // Multiplies one slab, and fetches a later one.
 //
-// The work goes in short sections, each for one fragment of A. Beside its
-// products a section loads the next fragment of A, and its share of B's next
-// fragments and of the later slab. So memory is never asked for much at once.
+// The work goes in short sections, each for one fragment of B. Beside its
+// products a section loads the next one, and starts its share of the later slab.
+// So memory is never asked for much at once. The last turns to the next slab.
 HELPER void multiply_slab(block sum[BLOCKS_M][BLOCKS_N], ring* r, supply* s,
                           fragments* now, bool is_last) {
+  enum { sections = 2 * BLOCKS_N };
   // If the later slab is the next, it must be under way before it is awaited.
-  enum { fetching = (DEPTH / 8 - (AHEAD == 1)) * BLOCKS_M };
-  const cursor slab = r->reading;
+  enum { fetching = sections - (AHEAD == 1) };
+  const cursor slab = r->reading, next = after(slab);
   await_room(r, s->writing);
 #pragma unroll
-  for (int k = 0; k < DEPTH; k += 8) {
-    const int next_k = (k + 8) % DEPTH;
-    if (next_k == 0) {
-      r->reading = after(slab);
-      await_slab(r, is_last ? slab : r->reading);  // a branch would be slower
-    }
-    fragments next = *now;
+  for (int j = 0; j < sections; ++j) {
+    const bool turning = j == sections - 1;
+    const double4 b = now->b;
+    if (turning) await_slab(r, is_last ? slab : next);  // faster than a branch
+    now->b = turning ? b_fragment(now, next, 0) : b_fragment(now, slab, j + 1);
+    if (j < fetching) fetch_slab(r, s, j, fetching);
 #pragma unroll
     for (int i = 0; i < BLOCKS_M; ++i) {
-      next.a = i + 1 < BLOCKS_M ? a_fragment(now, slab, i + 1, k)
-                                : a_fragment(now, r->reading, 0, next_k);
-#pragma unroll
-      for (int j = 0; j < BLOCKS_N; ++j) {
-        if (i == min(j + 1, BLOCKS_M - 1))
-          next.b[j] = b_fragment(now, r->reading, j, next_k);
-      }
-      const int section = k / 8 * BLOCKS_M + i;
-      if (section < fetching) fetch_slab(r, s, section, fetching);
-#pragma unroll
-      for (int j = 0; j < BLOCKS_N; ++j)
-        multiply_add(&sum[i][j], now->a, now->b[j]);
-      now->a = next.a;
+      mma(sum[i][j / 2].side[j % 2], now->a[i], b);
+      if (turning) now->a[i] = a_fragment(now, next, i);
     }
-    *now = next;
   }
   arrive_as_warp(r->emptied + slab.place);
+  r->reading = next;
 }
 
 // sum += A B^T over `steps` slabs, the first at column k and each `advance`

@@ -70,6 +70,20 @@ TYPED_TEST(products, every_tile_shape_agrees) {
   shapes = all;
 }
 
+TEST(product, is_the_same_in_many_launches) {
+  auto& shapes = device().on_tensor_path() ? device().tensor_shapes.gemm
+                                           : device().shapes.gemm_double;
+  const auto all = shapes;
+  shapes = {{all.front()}};
+  shapes.front().lockstep = 1;
+  const MatrixXd a = random_integers(2100, 20);
+  const MatrixXd expected = times(a, a.transpose());
+  const auto A = up<double>(a);
+  EXPECT_SAME(A * A.transpose(), expected);
+  EXPECT_SAME(tcrossprod(A), expected);
+  shapes = all;
+}
+
 TYPED_TEST(products, meet_the_entrywise_bound) {
   for (const auto& [m, k, n] : {std::array{200, 300, 150},
                                 {50, 100000, 50},

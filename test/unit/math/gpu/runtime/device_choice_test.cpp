@@ -177,7 +177,7 @@ TEST(tensor_path, falls_back_when_a_later_kernel_does_not_build) {
     #pragma OPENCL EXTENSION cl_khr_fp64 : enable
     __kernel void probe(__global double* d) {
       for (int e = get_local_id(0); e < 128; e += 32)
-        for (int k = 0; k < 8; ++k) d[192 + e] += d[e % 16 + 16 * k] * d[128 + k + e / 16 * 8];
+        for (int k = 0; k < 16; ++k) d[384 + e] += d[e % 16 + 16 * k] * d[256 + k + e / 16 * 16];
     })",
                   "tensor_potrf failed to build");
 }
