@@ -104,26 +104,42 @@ STAN_MATH_GPU_RARE inline void query_device(cl_device_id handle,
 /** The most platforms that are listed, and the most devices of each. */
 inline constexpr cl_uint most_listed = 256;
 
-STAN_MATH_GPU_RARE inline std::vector<device_info> query_devices(
-    cl_platform_id platform, int platform_id) {
-  std::array<cl_device_id, most_listed> handles{};
-  cl_uint count = 0;
-  const cl_int code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, most_listed,
-                                     handles.data(), &count);
-  if (code == CL_DEVICE_NOT_FOUND) return {};
-  check(code, "clGetDeviceIDs");
-  std::vector<device_info> devices((std::min)(count, most_listed));
-  int id = 0;
-  for (device_info& info : devices) {
-    query_device(handles[id], &info);
-    info.platform = platform;
-    info.platform_id = platform_id;
-    info.device_id = id++;
+/**
+ * One broken driver or device must not hide the others, so its fault is only
+ * noted, and the devices before it stay listed.
+ */
+STAN_MATH_GPU_RARE inline void query_platform(cl_platform_id handle,
+                                              int platform_id,
+                                              platform_info* platform) {
+  const auto ask_text = [handle](cl_platform_info what) {
+    return query_text("clGetPlatformInfo", [&](auto... rest) {
+      return clGetPlatformInfo(handle, what, rest...);
+    });
+  };
+  std::size_t listed = 0;
+  try {
+    platform->name = ask_text(CL_PLATFORM_NAME);
+    platform->vendor = ask_text(CL_PLATFORM_VENDOR);
+    std::array<cl_device_id, most_listed> handles{};
+    cl_uint count = 0;
+    const cl_int code = clGetDeviceIDs(handle, CL_DEVICE_TYPE_ALL, most_listed,
+                                       handles.data(), &count);
+    if (code == CL_DEVICE_NOT_FOUND) return;
+    check(code, "clGetDeviceIDs");
+    std::vector<device_info>((std::min)(count, most_listed))
+        .swap(platform->devices);
+    for (device_info& info : platform->devices) {
+      query_device(handles[listed], &info);
+      info.platform = handle;
+      info.platform_id = platform_id;
+      info.device_id = static_cast<int>(listed++);
+    }
+  } catch (const std::system_error& error) {
+    platform->fault = error.code().value();
+    while (platform->devices.size() > listed) platform->devices.pop_back();
   }
-  return devices;
 }
 
-/** One broken driver must not hide the others, so its fault is only noted. */
 STAN_MATH_GPU_RARE inline std::vector<platform_info> query_platforms() {
   check_process();
   std::array<cl_platform_id, most_listed> handles{};
@@ -134,18 +150,7 @@ STAN_MATH_GPU_RARE inline std::vector<platform_info> query_platforms() {
   std::vector<platform_info> platforms((std::min)(count, most_listed));
   int id = 0;
   for (platform_info& platform : platforms) {
-    const auto ask_text = [handle = handles[id]](cl_platform_info what) {
-      return query_text("clGetPlatformInfo", [&](auto... rest) {
-        return clGetPlatformInfo(handle, what, rest...);
-      });
-    };
-    try {
-      platform.name = ask_text(CL_PLATFORM_NAME);
-      platform.vendor = ask_text(CL_PLATFORM_VENDOR);
-      query_devices(handles[id], id).swap(platform.devices);
-    } catch (const std::system_error& error) {
-      platform.fault = error.code().value();
-    }
+    query_platform(handles[id], id, &platform);
     ++id;
   }
   return platforms;

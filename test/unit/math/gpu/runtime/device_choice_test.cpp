@@ -61,6 +61,25 @@ TEST(device_choice, passes_over_an_empty_platform_unless_it_is_asked_for) {
   });
 }
 
+TEST(device_choice, a_broken_device_leaves_those_before_it_listed) {
+  in_child_process([] {
+    setenv("POCL_DEVICES", "pthread pthread", 1);
+    using math::gpu::detail::query_platforms;
+    driver().fault_only_in = "clGetDeviceInfo";
+    constexpr int plenty = 1 << 20;
+    driver().calls_until_fault = plenty;
+    const auto healthy = query_platforms().back().devices;
+    if (healthy.size() < 2) GTEST_SKIP() << "there is only one device";
+    const int calls = plenty - driver().calls_until_fault;
+    driver().calls_until_fault = calls - 1;
+    const auto platform = query_platforms().back();
+    EXPECT_EQ(platform.fault, driver().fault_code);
+    ASSERT_EQ(platform.devices.size(), healthy.size() - 1);
+    EXPECT_EQ(platform.devices.front().name, healthy.front().name);
+    EXPECT_TRUE(platform.devices.front().available);
+  });
+}
+
 TEST(device_choice, prefers_a_gpu_and_then_fp64) {
   namespace detail = math::gpu::detail;
   std::vector<detail::platform_info> platforms(1);
