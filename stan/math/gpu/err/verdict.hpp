@@ -86,8 +86,7 @@ class verdict {
    * last as long as the verdict.
    */
   const T* wait() {
-    host_.resize(record_.rows, 1);
-    download(host_.data(), record_.rows, record_);
+    host_ = download(record_);
     for (int i = 0; i < added_; ++i)
       (this->*required_[i].judge)(required_[i], host_.data()[first_count + i]);
     return host_.data() + first_result;

@@ -106,8 +106,7 @@ class opencl_category final : public std::error_category {
 
 [[noreturn]] STAN_MATH_GPU_RARE inline void throw_opencl(
     cl_int code, std::initializer_list<text_part> parts) {
-  throw std::system_error(code, opencl_category::instance(),
-                          text(operation::name(), ": ", join(parts)));
+  throw std::system_error(code, opencl_category::instance(), error_text(parts));
 }
 
 /** Throws std::system_error with the operation's name, `parts` and the code. */

@@ -2,6 +2,7 @@
 #define STAN_MATH_GPU_RUNTIME_OPERATION_HPP_
 
 #include <initializer_list>
+#include <string>
 
 #include "stan/math/gpu/runtime/text.hpp"
 
@@ -33,10 +34,16 @@ class operation {
   const char* outer_;
 };
 
+/** An error's text: the operation's name, and then `parts`. */
+STAN_MATH_GPU_RARE inline std::string error_text(
+    std::initializer_list<text_part> parts) {
+  return text(operation::name(), ": ", join(parts));
+}
+
 template <typename Error>
 [[noreturn]] STAN_MATH_GPU_RARE void throw_error(
     std::initializer_list<text_part> parts) {
-  throw Error(text(operation::name(), ": ", join(parts)));
+  throw Error(error_text(parts));
 }
 
 /** Throws `Error` with the operation's name and then `parts`. */

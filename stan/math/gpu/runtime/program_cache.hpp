@@ -11,8 +11,6 @@
 #include <string>
 #include <utility>
 
-#include <vector>
-
 #include "stan/math/gpu/runtime/device_info.hpp"
 #include "stan/math/gpu/runtime/recipe.hpp"
 #include "stan/math/gpu/runtime/registry.hpp"

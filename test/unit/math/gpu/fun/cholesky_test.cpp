@@ -80,9 +80,12 @@ TEST(cholesky_decompose, is_accurate_on_nearly_singular_covariances) {
 }
 
 TEST(cholesky_decompose, takes_subnormal_pivots) {
+  const matrix_gpu L = cholesky_decompose(up(S3() * 0x1p-1040));
   // The entries have only 39 bits, which is 2^14 roundoffs.
-  EXPECT_CLOSE(cholesky_decompose(up(S3() * 0x1p-1040)), L3() * 0x1p-520,
-               0x1p14);
+  EXPECT_CLOSE(L, L3() * 0x1p-520, 0x1p14);
+  if (device().info.is_cpu()) {
+    EXPECT_SAME(L, L3() * 0x1p-520);
+  }
 }
 
 /** Shrinks the sizes at which the tensor path turns to recursion. */
