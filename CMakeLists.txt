@@ -1,7 +1,7 @@
 # For projects that use the library. Its own tests are built by make.
 cmake_minimum_required(VERSION 3.18)
 
-file(STRINGS stan/math/gpu/runtime/config.hpp version REGEX "define STAN_MATH_GPU_VERSION_")
+file(STRINGS stan/math/gpu/support/config.hpp version REGEX "define STAN_MATH_GPU_VERSION_")
 string(REGEX MATCHALL "[0-9]+" version "${version}")
 list(JOIN version . version)
 project(stan-math-gpu VERSION ${version} LANGUAGES CXX)

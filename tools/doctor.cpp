@@ -69,7 +69,7 @@ bool examine() {
   explain_hidden_nvidia_card(devices);
   std::printf("In use: %s\n", math::opencl_context.description().c_str());
   std::puts("To choose another, set OPENCL_PLATFORM_ID and OPENCL_DEVICE_ID.");
-  const auto& info = math::gpu::detail::current_device()->info;
+  const auto& info = math::gpu::detail::current_device().info;
   if (devices.find("type GPU") == std::string::npos) {
     std::puts(
         "There is no GPU here, so expect about the speed of Eigen. If you have "

@@ -13,17 +13,17 @@
 #include "test/benchmark/sections.hpp"
 
 int benchmark::platform_id() {
-  return stan::math::gpu::detail::current_device()->info.platform_id;
+  return stan::math::gpu::detail::current_device().info.platform_id;
 }
 int benchmark::device_id() {
-  return stan::math::gpu::detail::current_device()->info.device_id;
+  return stan::math::gpu::detail::current_device().info.device_id;
 }
 
 namespace {
 
 void run(const std::set<std::string>& named, const benchmark::sizes& given) {
   using benchmark::sizes;
-  const bool gpu = stan::math::gpu::detail::current_device()->info.is_gpu();
+  const bool gpu = stan::math::gpu::detail::current_device().info.is_gpu();
   const auto either = [&](const sizes& on_gpu) {
     return !given.empty() ? given : gpu ? on_gpu : sizes{256, 1024};
   };
@@ -69,7 +69,8 @@ int main(int argc, char** argv) {
     std::set<std::string> named;
     benchmark::sizes given;
     for (int a = 1; a < argc; ++a) {
-      const auto size = stan::math::gpu::detail::parse_natural(argv[a]);
+      const auto size =
+          stan::math::gpu::detail::parse_natural(argv[a]).value_or(0);
       if (size > 1) {
         given.push_back(static_cast<int>(size));
       } else {

@@ -107,7 +107,14 @@ TEST(stress, large_orders_pass_a_probe) {
       const auto v = noise.block(0, 0, n, 1);
       EXPECT_CLOSE(A * (inverse_spd(A) * v), down(v), 1000);
       EXPECT_CLOSE(A * mdivide_left_spd(A, v), down(v), 1000);
-      EXPECT_CLOSE(G * (inverse(G) * v), down(v), 1e9);
+      // LAPACK's ratio for the inverse, on one vector and without its factor n.
+      const matrix_gpu X = inverse(G);
+      const auto norm = [](const auto& M) {
+        return down(colwise_sum(sqrt(square(M)))).maxCoeff();
+      };
+      EXPECT_LT(norm(G * (X * v) - v) /
+                    (norm(G) * norm(X) * norm(v) * roundoff<double>),
+                1);
     }
   });
 }

@@ -1,8 +1,13 @@
 // Real matrices and data sets with reference values. They are not part of the
 // project: tests look in TEST_DATA, or else ../shared/data, and skip without.
+// Under CI, where the variable CI is set, they fail instead.
 #ifndef TEST_SUPPORT_DATA_HPP_
 #define TEST_SUPPORT_DATA_HPP_
 
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <fstream>
 #include <map>
 #include <string>
 #include <vector>
@@ -22,6 +27,13 @@ struct record {
 };
 
 std::string data_path(const std::string& name);
+/** Ends a test whose data file is absent. */
+#define REQUIRE_DATA(name)                                                     \
+  if (!std::ifstream(::test::data_path(name))) {                               \
+    ASSERT_EQ(std::getenv("CI"), nullptr) << "no " << ::test::data_path(name); \
+    GTEST_SKIP() << "no " << ::test::data_path(name);                          \
+  }
+
 /** No records if the file is absent. */
 std::vector<record> read_records(const std::string& path);
 /** A CSV file of numbers under a header line. */

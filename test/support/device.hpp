@@ -2,6 +2,8 @@
 #ifndef TEST_SUPPORT_DEVICE_HPP_
 #define TEST_SUPPORT_DEVICE_HPP_
 
+#include <cstdint>
+#include <string>
 #include <vector>
 
 #include "stan/math/gpu.hpp"
@@ -62,8 +64,35 @@ template <typename T>
 #define EXPECT_CLOSE(A, B, ulps) EXPECT_TRUE(::test::near(A, B, ulps))
 #define EXPECT_SAME(A, B) EXPECT_CLOSE(A, B, 0)
 
-inline math::gpu::detail::device& device() {
-  return *math::gpu::detail::current_device();
+namespace detail = math::gpu::detail;
+
+inline detail::device& device() { return detail::current_device(); }
+
+inline bool on_tensor_path() {
+  return opencl_context.description().find("kernel path: tensor") !=
+         std::string::npos;
+}
+
+/** The portable kernels' shapes, which a test may change for a while. */
+template <typename T>
+detail::portable::tuning& portable_shapes() {
+  return dynamic_cast<detail::portable::backend<T>&>(
+             detail::backend_of<T>(detail::current_stream()))
+      .shapes;
+}
+
+/** Likewise those of the tensor path, which must be in use. */
+inline detail::nvidia::tuning& tensor_shapes() {
+  return dynamic_cast<detail::nvidia::backend&>(*device().kernels->for_double)
+      .variants.front();
+}
+
+/** The launches that `call` makes. */
+template <typename Call>
+std::int64_t launches_of(Call call) {
+  const std::int64_t before = opencl_context.counters().launches;
+  call();
+  return opencl_context.counters().launches - before;
 }
 
 /** Each tile and block size t of any tuning, as t - 1, t and t + 1. */

@@ -9,6 +9,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <utility>
 
@@ -18,7 +19,7 @@ struct driver_state {
   // Faults. The countdown passes over calls that release or retain.
   std::atomic<int> calls_until_fault{-1};  ///< negative for never
   std::atomic<int> faults_in_a_row{1};
-  int fault_code = -5;
+  int fault_code = -59;  ///< CL_INVALID_OPERATION, which is not tried again
   std::string fault_only_in;  ///< the one function that counts, if not empty
   std::atomic<int> faults_made{0};
 
@@ -27,6 +28,10 @@ struct driver_state {
   /** Source that contains this is replaced, whole, by `substitute`. */
   std::string source_marker;
   std::string substitute;
+
+  /** Called before each build and each launch; a code other than 0 fails it. */
+  std::function<int(const std::string& options)> on_build;
+  std::function<int(const std::string& kernel, std::size_t groups)> on_launch;
 
   // A pretended machine; 0 keeps the truth. Set these before first use.
   bool no_platforms = false;
@@ -37,18 +42,24 @@ struct driver_state {
   std::uint64_t local_bytes = 0;
   std::uint64_t largest_allocation = 0;
   int compute_capability = 0;
+  std::string language;    ///< as in "OpenCL C 1.1"
+  std::string gpu_vendor;  ///< makes the device that vendor's GPU
+  bool rounds_division = false;
   std::size_t memory_bytes = 0;  ///< allocations beyond this total fail
 
-  /** Leaves new buffers unset, for Oclgrind to track.
-   */
+  /** Leaves new buffers unset, for Oclgrind to track. */
   bool under_oclgrind = false;
   bool guard_buffers = false;
+  std::atomic<void*> guarded_queue{
+      nullptr};  ///< of the last launch among guards
   std::atomic<int> broken_guards{0};
 
   std::atomic<int> calls{0};
   std::atomic<int> builds{0};
   std::atomic<int> contexts{0};
-  std::atomic<int> waits{0};  ///< blocking transfers and clFinish
+  std::atomic<int> waits{0};  ///< blocking transfers, event waits and clFinish
+  std::atomic<int> flushes{0};
+  std::atomic<int> markers{0};
   std::atomic<int> live_objects{0};
   std::atomic<std::size_t> live_bytes{0};
   std::atomic<std::size_t> bytes_moved{0};

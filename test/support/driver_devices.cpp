@@ -21,50 +21,51 @@ cl_platform_id empty_platform() {
   return reinterpret_cast<cl_platform_id>(&identity);
 }
 
-cl_int answer(const void* data, std::size_t bytes, std::size_t room,
+cl_int answer(const void* data, std::size_t bytes, std::size_t capacity,
               void* value, std::size_t* needed) {
   if (needed != nullptr) *needed = bytes;
-  if (value != nullptr && room < bytes) return CL_INVALID_VALUE;
+  if (value != nullptr && capacity < bytes) return CL_INVALID_VALUE;
   if (value != nullptr) std::memcpy(value, data, bytes);
   return CL_SUCCESS;
 }
 
 }  // namespace
 
-cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms,
+cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id* platforms,
                         cl_uint* count) {
   MAY_FAIL();
   if (driver().no_platforms) return -1001;
   if (!driver().empty_platform_first)
-    return REAL(clGetPlatformIDs)(room, platforms, count);
+    return REAL(clGetPlatformIDs)(capacity, platforms, count);
   if (platforms != nullptr) *platforms++ = empty_platform();
   const cl_int code =
-      REAL(clGetPlatformIDs)(room > 0 ? room - 1 : 0, platforms, count);
+      REAL(clGetPlatformIDs)(capacity > 0 ? capacity - 1 : 0, platforms, count);
   if (count != nullptr) ++*count;
   return code;
 }
 
 cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info what,
-                         std::size_t room, void* value, std::size_t* needed) {
+                         std::size_t capacity, void* value,
+                         std::size_t* needed) {
   MAY_FAIL();
   if (platform == empty_platform())
-    return answer("Empty", 6, room, value, needed);
-  return REAL(clGetPlatformInfo)(platform, what, room, value, needed);
+    return answer("Empty", 6, capacity, value, needed);
+  return REAL(clGetPlatformInfo)(platform, what, capacity, value, needed);
 }
 
 cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type,
-                      cl_uint room, cl_device_id* devices, cl_uint* count) {
+                      cl_uint capacity, cl_device_id* devices, cl_uint* count) {
   MAY_FAIL();
   if (platform == empty_platform()) return CL_DEVICE_NOT_FOUND;
-  return REAL(clGetDeviceIDs)(platform, type, room, devices, count);
+  return REAL(clGetDeviceIDs)(platform, type, capacity, devices, count);
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what,
-                       std::size_t room, void* value, std::size_t* needed) {
+                       std::size_t capacity, void* value, std::size_t* needed) {
   MAY_FAIL();
   const test::driver_state& d = driver();
   const auto say = [&](auto number) {
-    return answer(&number, sizeof(number), room, value, needed);
+    return answer(&number, sizeof(number), capacity, value, needed);
   };
   if (what == CL_DEVICE_MAX_WORK_GROUP_SIZE && d.group_limit != 0)
     return say(d.group_limit);
@@ -72,17 +73,27 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what,
     return say(d.local_bytes);
   if (what == CL_DEVICE_MAX_MEM_ALLOC_SIZE && d.largest_allocation != 0)
     return say(d.largest_allocation);
+  const auto say_text = [&](const std::string& words) {
+    return answer(words.c_str(), words.size() + 1, capacity, value, needed);
+  };
+  if (what == CL_DEVICE_OPENCL_C_VERSION && !d.language.empty())
+    return say_text(d.language);
+  if (what == CL_DEVICE_VENDOR && !d.gpu_vendor.empty())
+    return say_text(d.gpu_vendor);
+  if (what == CL_DEVICE_TYPE && !d.gpu_vendor.empty())
+    return say(cl_device_type{CL_DEVICE_TYPE_GPU});
+  if (what == CL_DEVICE_SINGLE_FP_CONFIG && d.rounds_division)
+    return say(cl_device_fp_config{CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT});
   if (what == 0x4000 && d.compute_capability != 0)
     return say(d.compute_capability / 10);
   if (what == 0x4001 && d.compute_capability != 0)
     return say(d.compute_capability % 10);
   if (what == CL_DEVICE_EXTENSIONS &&
       (d.no_fp64 || d.compute_capability != 0)) {
-    const std::string list =
-        d.no_fp64 ? "cl_khr_icd" : "cl_khr_fp64 cl_nv_device_attribute_query";
-    return answer(list.c_str(), list.size() + 1, room, value, needed);
+    return say_text(d.no_fp64 ? "cl_khr_icd"
+                              : "cl_khr_fp64 cl_nv_device_attribute_query");
   }
-  return REAL(clGetDeviceInfo)(device, what, room, value, needed);
+  return REAL(clGetDeviceInfo)(device, what, capacity, value, needed);
 }
 
 cl_context clCreateContext(const cl_context_properties* properties,

@@ -40,6 +40,9 @@ cl_int clBuildProgram(cl_program program, cl_uint count,
   ++driver().builds;
   if (options == nullptr || std::strstr(options, "-cl-std=CL1.2") == nullptr)
     return CL_INVALID_BUILD_OPTIONS;
+  if (driver().on_build) {
+    if (const cl_int code = driver().on_build(options)) return code;
+  }
   return REAL(clBuildProgram)(program, count, devices, options, notify, data);
 }
 
@@ -51,11 +54,11 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* code) {
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                 cl_kernel_work_group_info what,
-                                std::size_t room, void* value,
+                                std::size_t capacity, void* value,
                                 std::size_t* needed) {
   MAY_FAIL();
-  const cl_int code =
-      REAL(clGetKernelWorkGroupInfo)(kernel, device, what, room, value, needed);
+  const cl_int code = REAL(clGetKernelWorkGroupInfo)(kernel, device, what,
+                                                     capacity, value, needed);
   const std::size_t limit =
       std::max(driver().kernel_group_limit, driver().group_limit);
   if (what == CL_KERNEL_WORK_GROUP_SIZE && limit != 0 && value != nullptr)
@@ -97,6 +100,11 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
   REAL(clGetKernelWorkGroupInfo)
   (kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof(local_bytes), &local_bytes,
    nullptr);
+  if (d.guard_buffers) driver().guarded_queue = queue;
+  if (d.on_launch) {
+    if (const cl_int code = d.on_launch(name.data(), global[0] / items))
+      return code;
+  }
   const bool tensor = std::strstr(name.data(), "tensor_") != nullptr;
   if ((d.local_bytes != 0 || !tensor) &&
       local_bytes > (d.local_bytes != 0 ? d.local_bytes : 32 << 10))

@@ -1,6 +1,7 @@
 // The test driver's buffers and transfers.
 #ifdef STAN_OPENCL
 
+#include <array>
 #include <cstddef>
 #include <map>
 #include <mutex>
@@ -33,7 +34,28 @@ ledger& records() {
   return *all;
 }
 
+/** The test driver's own queue in a context. */
+cl_command_queue own_queue(cl_context context) {
+  cl_command_queue& queue = records().queues[context];
+  std::array<cl_device_id, 8> devices{};
+  clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof(devices), devices.data(),
+                   nullptr);
+  if (queue == nullptr)
+    queue = REAL(clCreateCommandQueue)(context, devices[0], 0, nullptr);
+  return queue;
+}
+
+/** One driver counts a rectangle's last row at its full pitch. */
+bool passes_the_end(cl_mem buffer, const std::size_t* origin,
+                    const std::size_t* region, std::size_t pitch) {
+  std::size_t bytes = 0;
+  clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof(bytes), &bytes, nullptr);
+  return (origin[1] + region[1]) * pitch > bytes;
+}
+
 void check_guards(const buffer_record& r) {
+  if (auto* used = static_cast<cl_command_queue>(driver().guarded_queue.load()))
+    REAL(clFinish)(used);
   std::vector<unsigned char> guard(guard_bytes);
   for (const std::size_t offset : {std::size_t{0}, guard_bytes + r.bytes}) {
     REAL(clEnqueueReadBuffer)
@@ -69,9 +91,7 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue_properties properties,
                                       cl_int* code) {
   return test::create_object(__func__, code, [&](cl_int* result) {
-    const std::lock_guard<std::mutex> lock(records().mutex);
-    return records().queues[context] =
-               REAL(clCreateCommandQueue)(context, device, properties, result);
+    return REAL(clCreateCommandQueue)(context, device, properties, result);
   });
 }
 
@@ -90,10 +110,11 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, std::size_t bytes,
     const std::size_t all = bytes + (guarded ? 2 * guard_bytes : 0);
     cl_mem whole = REAL(clCreateBuffer)(context, flags, all, host, result);
     if (whole == nullptr) return nullptr;
-    cl_command_queue queue = records().queues.at(context);
+    cl_command_queue queue = own_queue(context);
     const cl_uint nan_word = ~0U;
     if (host == nullptr && !d.under_oclgrind) REAL(clEnqueueFillBuffer)
     (queue, whole, &nan_word, 4, 0, all / 4 * 4, 0, nullptr, nullptr);
+    REAL(clFinish)(queue);
     const cl_buffer_region inside{guard_bytes, bytes};
     cl_mem buffer =
         guarded ? clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION,
@@ -107,12 +128,15 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, std::size_t bytes,
 
 cl_int clRetainMemObject(cl_mem buffer) {
   const std::lock_guard<std::mutex> lock(records().mutex);
-  ++records().buffers.at(buffer).references;
+  const auto found = records().buffers.find(buffer);
+  if (found != records().buffers.end()) ++found->second.references;
   return REAL(clRetainMemObject)(buffer);
 }
 
 cl_int clReleaseMemObject(cl_mem buffer) {
   const std::lock_guard<std::mutex> lock(records().mutex);
+  if (records().buffers.count(buffer) == 0)
+    return REAL(clReleaseMemObject)(buffer);  // a sub-buffer
   const buffer_record r = records().buffers.at(buffer);
   if (--records().buffers.at(buffer).references == 0) {
     records().buffers.erase(buffer);
@@ -183,6 +207,7 @@ cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer,
                                cl_uint waits, const cl_event* wait_for,
                                cl_event* event) {
   MAY_FAIL();
+  if (passes_the_end(buffer, origin, region, pitch)) return CL_INVALID_VALUE;
   if (const cl_int code = note_transfer(blocking, region[0] * region[1]))
     return code;
   return REAL(clEnqueueReadBufferRect)(
@@ -199,6 +224,7 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer,
                                 cl_uint waits, const cl_event* wait_for,
                                 cl_event* event) {
   MAY_FAIL();
+  if (passes_the_end(buffer, origin, region, pitch)) return CL_INVALID_VALUE;
   if (const cl_int code = note_transfer(blocking, region[0] * region[1]))
     return code;
   return mark_as_set(
@@ -206,6 +232,25 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer,
       REAL(clEnqueueWriteBufferRect)(
           queue, buffer, blocking, origin, host_origin, region, pitch, slice,
           host_pitch, host_slice, host, waits, wait_for, event));
+}
+
+cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
+  MAY_FAIL();
+  ++driver().waits;
+  return REAL(clWaitForEvents)(count, events);
+}
+
+cl_int clFlush(cl_command_queue queue) {
+  MAY_FAIL();
+  ++driver().flushes;
+  return REAL(clFlush)(queue);
+}
+
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint waits,
+                                   const cl_event* wait_for, cl_event* event) {
+  MAY_FAIL();
+  ++driver().markers;
+  return REAL(clEnqueueMarkerWithWaitList)(queue, waits, wait_for, event);
 }
 
 cl_int clFinish(cl_command_queue queue) {

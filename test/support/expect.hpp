@@ -38,7 +38,8 @@ using precisions = ::testing::Types<double, float>;
   TYPED_TEST_SUITE(name, ::test::precisions, )
 
 /**
- * Runs `body` in a child that ends through exit(), and expects exit code 0. A
+ * Runs `body` in a child that ends through exit(), and expects exit code 0; a
+ * skip there is a skip here. A
  * child of a process that has not started OpenCL gets a context of its own.
  */
 void in_child_process(const std::function<void()>& body);

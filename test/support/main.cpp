@@ -12,6 +12,7 @@
 namespace test {
 
 void in_child_process(const std::function<void()>& body) {
+  constexpr int skipped = 77;
   std::fflush(nullptr);
   const pid_t child = fork();
   if (child == 0) {
@@ -20,10 +21,18 @@ void in_child_process(const std::function<void()>& body) {
         *::testing::UnitTest::GetInstance()->current_test_info()->result();
     const int before = result.total_part_count();
     EXPECT_NO_THROW(body());
-    std::exit(result.total_part_count() > before && result.Failed() ? 1 : 0);
+    int code = 0;
+    for (int part = before; part < result.total_part_count(); ++part) {
+      const ::testing::TestPartResult& outcome = result.GetTestPartResult(part);
+      if (outcome.failed()) std::exit(1);
+      if (outcome.skipped()) code = skipped;
+    }
+    std::exit(code);
   }
   int status = -1;
   waitpid(child, &status, 0);
+  if (WIFEXITED(status) && WEXITSTATUS(status) == skipped)
+    GTEST_SKIP() << "skipped in a child process";
   EXPECT_EQ(status, 0) << "the child's wait status";
 }
 

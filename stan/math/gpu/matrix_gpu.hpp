@@ -2,7 +2,7 @@
 #ifndef STAN_MATH_GPU_MATRIX_GPU_HPP_
 #define STAN_MATH_GPU_MATRIX_GPU_HPP_
 
-#include "stan/math/gpu/err/checks.hpp"
+#include "stan/math/gpu/fun/checks.hpp"
 #include "stan/math/gpu/fun/cholesky.hpp"
 #include "stan/math/gpu/fun/elementwise.hpp"
 #include "stan/math/gpu/fun/general.hpp"
@@ -13,8 +13,11 @@
 #include "stan/math/gpu/fun/reductions.hpp"
 #include "stan/math/gpu/fun/structure.hpp"
 #include "stan/math/gpu/fun/triangular.hpp"
+#include "stan/math/gpu/matrix/context/opencl_context_handle.hpp"
+#include "stan/math/gpu/matrix/context/stream_gpu.hpp"
 #include "stan/math/gpu/matrix/copy.hpp"
-#include "stan/math/gpu/prob/covariance.hpp"
+#include "stan/math/gpu/matrix/map_gpu.hpp"
+#include "stan/math/gpu/prob/covariance/covariance_matrix.hpp"
 #include "stan/math/gpu/prob/gaussian_process.hpp"
 #include "stan/math/gpu/prob/multi_normal.hpp"
 #include "stan/math/gpu/rev/cholesky.hpp"
@@ -22,6 +25,5 @@
 #include "stan/math/gpu/rev/products.hpp"
 #include "stan/math/gpu/rev/triangular.hpp"
 #include "stan/math/gpu/runtime/check_opencl.hpp"
-#include "stan/math/gpu/runtime/context.hpp"
 
 #endif  // STAN_MATH_GPU_MATRIX_GPU_HPP_

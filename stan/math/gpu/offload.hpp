@@ -1,37 +1,18 @@
 // stan::math::offload: functions of Eigen matrices of double or float, with or
-// without STAN_OPENCL. Results and exceptions are those of the device functions
-// of the same names, wherever they run.
+// without STAN_OPENCL. They make the checks of the device functions of the same
+// names, and are as accurate, wherever they run. Their rounding differs between
+// the two.
 #ifndef STAN_MATH_GPU_OFFLOAD_HPP_
 #define STAN_MATH_GPU_OFFLOAD_HPP_
 
 #include "stan/math/gpu/fun/cholesky.hpp"
 #include "stan/math/gpu/fun/general.hpp"
-#include "stan/math/gpu/fun/host.hpp"
-#include "stan/math/gpu/fun/offload_policy.hpp"
 #include "stan/math/gpu/fun/operators.hpp"
-#include "stan/math/gpu/matrix/copy.hpp"
+#include "stan/math/gpu/offload/dispatch.hpp"
+#include "stan/math/gpu/offload/host.hpp"
+#include "stan/math/gpu/offload/policy.hpp"
 
 namespace stan::math::gpu {
-
-namespace detail {
-
-/** Calls `on_device` with the operands uploaded, or else `on_host`. */
-template <typename OnDevice, typename OnHost, typename... Operands>
-auto dispatch([[maybe_unused]] bool use_device,
-              [[maybe_unused]] OnDevice on_device, OnHost on_host,
-              [[maybe_unused]] const Operands&... operands)
-    -> decltype(on_host()) {
-#ifdef STAN_MATH_GPU
-  if (use_device)
-    return gpu::from_matrix_gpu(on_device(gpu::to_matrix_gpu(operands)...));
-#endif
-  return on_host();
-}
-
-template <typename Derived>
-using plain = host_matrix<typename Derived::Scalar>;
-
-}  // namespace detail
 
 namespace offload {
 
@@ -67,9 +48,8 @@ detail::plain<D> inverse(const Eigen::MatrixBase<D>& A) {
       uses_device(function::inverse, A.rows()),
       [](const auto& a) { return inverse(a); },
       [&] {
-        return detail::host_lu_solve(
-            detail::plain<D>(A),
-            detail::plain<D>::Identity(A.rows(), A.rows()));
+        return detail::host_lu_solve<typename D::Scalar>(
+            A, detail::plain<D>::Identity(A.rows(), A.rows()));
       },
       A);
 }
@@ -83,7 +63,8 @@ detail::plain<D> inverse_spd(const Eigen::MatrixBase<D>& A) {
   return detail::dispatch(
       uses_device(function::inverse_spd, A.rows()),
       [](const auto& a) { return inverse_spd(a); },
-      [&] { return detail::host_chol2inv(detail::host_cholesky(A)); }, A);
+      [&] { return detail::host_chol2inv(detail::host_regular_cholesky(A)); },
+      A);
 }
 
 /** A^-1 B. */
@@ -96,7 +77,7 @@ detail::plain<D1> mdivide_left(const Eigen::MatrixBase<D1>& A,
   return detail::dispatch(
       uses_device(function::mdivide_left, A.rows(), A.cols(), B.cols()),
       [](const auto& a, const auto& b) { return mdivide_left(a, b); },
-      [&] { return detail::host_lu_solve(detail::plain<D1>(A), B); }, A, B);
+      [&] { return detail::host_lu_solve<typename D1::Scalar>(A, B); }, A, B);
 }
 
 /** A^-1 B for a symmetric positive definite A. */
@@ -110,8 +91,8 @@ detail::plain<D1> mdivide_left_spd(const Eigen::MatrixBase<D1>& A,
       uses_device(function::mdivide_left_spd, A.rows(), A.cols(), B.cols()),
       [](const auto& a, const auto& b) { return mdivide_left_spd(a, b); },
       [&] {
-        return detail::host_cholesky_solve(detail::host_cholesky(A),
-                                           detail::plain<D1>(B));
+        return detail::host_cholesky_solve<typename D1::Scalar>(
+            detail::host_regular_cholesky(A), B);
       },
       A, B);
 }
@@ -126,7 +107,8 @@ detail::plain<D1> mdivide_left_tri_low(const Eigen::MatrixBase<D1>& A,
   return detail::dispatch(
       uses_device(function::mdivide_left_tri_low, A.rows(), A.cols(), B.cols()),
       [](const auto& a, const auto& b) { return mdivide_left_tri_low(a, b); },
-      [&] { return detail::host_lower_solve(A, detail::plain<D1>(B)); }, A, B);
+      [&] { return detail::host_lower_solve<D1, typename D1::Scalar>(A, B); },
+      A, B);
 }
 
 }  // namespace offload

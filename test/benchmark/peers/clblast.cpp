@@ -52,7 +52,7 @@ std::vector<route> gemm(const problem& p) {
   if (shipped.empty())
     clblast::RetrieveParameters(device, "Xgemm", precision, shipped);
   std::vector<parameters> choices = {shipped};
-  if (math::gpu::detail::current_device()->info.is_gpu()) {
+  if (math::gpu::detail::current_device().info.is_gpu()) {
     choices.push_back(with_tiles(128, 64, 16, 8, 16 / sizeof(T)));
     choices.push_back(with_tiles(128, 128, 16, 16, 16 / sizeof(T)));
   }

@@ -71,8 +71,8 @@ class partials {
   void add(const Eigen::MatrixBase<Derived>& operand,
            const matrix_gpu& derivatives) {
     if constexpr (has_var<Derived>) {
-      const host_matrix<var> plain = operand;
-      const Eigen::MatrixXd d = from_matrix_gpu(derivatives);
+      const column_major<var> plain = operand;
+      const column_major<double> d = from_matrix_gpu(derivatives);
       operands_.insert(operands_.end(), plain.data(),
                        plain.data() + plain.size());
       derivatives_.insert(derivatives_.end(), d.data(), d.data() + d.size());

@@ -3,7 +3,7 @@
 #ifndef STAN_MATH_GPU_CMDSTAN_STAN_MATH_HPP_
 #define STAN_MATH_GPU_CMDSTAN_STAN_MATH_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 
 #if __has_include(<stan/math/rev.hpp>)
 #include <stan/math/rev.hpp>

@@ -3,18 +3,19 @@
 #ifndef STAN_MATH_GPU_ERR_DIAGNOSE_HPP_
 #define STAN_MATH_GPU_ERR_DIAGNOSE_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
 #include <optional>
 
-#include "stan/math/gpu/blas/reduce.hpp"
+#include "stan/math/gpu/core/symmetry.hpp"
 #include "stan/math/gpu/err/domain_errors.hpp"
-#include "stan/math/gpu/matrix/host_transfer.hpp"
+#include "stan/math/gpu/expr/host_copy.hpp"
+#include "stan/math/gpu/expr/reduce.hpp"
 
 namespace stan::math::gpu::detail {
 
-inline constexpr const char* is_not_finite = "isfinite(a) ? 0 : 1";
+inline constexpr const char* is_not_finite = "isfinite(x0) ? 0 : 1";
 
 struct position {
   index i;
@@ -23,56 +24,45 @@ struct position {
 
 /** The first entry, column by column, at which a formula of 0s and 1s is 1. */
 template <typename T>
-STAN_MATH_GPU_RARE std::optional<position> find_first(const char* formula,
-                                                      const view<T>& A,
-                                                      const view<T>& B = {},
-                                                      same<T> s = 0) {
-  const auto first_set = [](const view<T>& flags) {
-    const host_matrix<T> host = download(flags);
-    index i = 0;
-    while (i < host.size() && host.data()[i] == 0) ++i;
-    return i;
-  };
-  if (A.empty()) return std::nullopt;
-  const view<T> counts = allocate<T>(A.owner(), A.cols, 1);
-  sum_columns(counts.transpose(), formula, A, B, s);
-  const index j = first_set(counts);
-  if (j == A.cols) return std::nullopt;
-  const view<T> flags = allocate<T>(A.owner(), A.rows, 1);
-  map(flags, formula, A.col(j), B.empty() ? B : B.col(j), s);
-  return position{first_set(flags), j};
-}
-
-template <typename T>
-STAN_MATH_GPU_RARE T entry(const view<T>& A, index i, index j) {
-  return download(A.block(i, j, 1, 1))(0, 0);
+std::optional<position> find_first(stream& on, const formula<T>& flag) {
+  const domain& D = flag.views().front();
+  if (D.empty()) return std::nullopt;
+  const view<T> found = allocate<T>(on, D.cols + 1, 1);
+  const view<int> places = allocate<int>(on, D.cols + 1, 1);
+  reduce(on, reduction::argmax, results::per_column, found.below(1).transpose(),
+         flag, D, 1, places.below(1).transpose());
+  reduce(on, reduction::argmax, results::per_column, found.top(1),
+         {"x0", found.below(1)}, found.below(1).template as<void>(), 1,
+         places.top(1));
+  if (download_entry(on, found) != 1) return std::nullopt;
+  const index j = download_entry(on, places);
+  return position{download_entry(on, places, 1 + j), j};
 }
 
 /** Throws if A has an entry that is not finite. */
 template <typename T>
-STAN_MATH_GPU_RARE void diagnose_not_finite(const char* name,
-                                            const view<T>& A) {
-  if (const auto at = find_first(is_not_finite, A))
-    fail_not_finite(name, at->i, at->j, entry(A, at->i, at->j));
+void diagnose_not_finite(stream& on, const char* name, const view<T>& A) {
+  if (const auto at = find_first<T>(on, {is_not_finite, A}))
+    fail_not_finite(name, at->i, at->j, download_entry(on, A, at->i, at->j));
 }
 
-/** Throws if A differs from its transpose by more than `allowed`. */
+/** Throws if A has an asymmetry above `floor`. */
 template <typename T>
-STAN_MATH_GPU_RARE void diagnose_asymmetry(const char* name, const view<T>& A,
-                                           same<T> allowed) {
-  if (const auto at =
-          find_first("fabs(a - b) > s ? 1 : 0", A, A.transpose(), allowed)) {
-    fail_not_symmetric(name, at->i, at->j, entry(A, at->i, at->j),
-                       entry(A, at->j, at->i));
+void diagnose_asymmetry(stream& on, const char* name, const view<T>& A,
+                        same<T> floor) {
+  formula<T> flag("asymmetry(view(data0, X0), i, j, x0, x1) > s0 ? 1 : 0", A,
+                  A.transpose(), floor);
+  if (const auto at = find_first(on, flag.calling(symmetry_source))) {
+    fail_not_symmetric(name, at->i, at->j, download_entry(on, A, at->i, at->j),
+                       download_entry(on, A, at->j, at->i));
   }
 }
 
 /** Throws if A has a zero on its diagonal. */
 template <typename T>
-STAN_MATH_GPU_RARE void diagnose_zero_diagonal(const char* name,
-                                               const view<T>& A) {
-  const view<T> d = full(A.diagonal());
-  if (const auto at = find_first("a == 0 ? 1 : 0", d))
+void diagnose_zero_diagonal(stream& on, const char* name, const view<T>& A) {
+  const view<T> d = full(on, A.diagonal());
+  if (const auto at = find_first<T>(on, {"x0 == 0 ? 1 : 0", d}))
     fail_zero_diagonal(name, at->i, d.rows);
 }
 

@@ -3,30 +3,38 @@
 #ifndef STAN_MATH_GPU_ERR_DOMAIN_ERRORS_HPP_
 #define STAN_MATH_GPU_ERR_DOMAIN_ERRORS_HPP_
 
-#include <cmath>
 #include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
 
-#include "stan/math/gpu/runtime/operation.hpp"
+#include "stan/math/gpu/support/floating_point.hpp"
+#include "stan/math/gpu/support/operation.hpp"
 
 namespace stan::math::gpu::detail {
 
-/** The asymmetry allowed, relative to the largest entry. */
+/** A pivot counts as zero up to this part of the terms that made it. */
 template <typename T>
-inline constexpr double symmetry_tolerance =
-    std::is_same_v<T, float> ? 1e-4 : 1e-8;
+inline constexpr double pivot_tolerance = 8 * roundoff<T>;
 
-STAN_MATH_GPU_RARE inline std::string entry_name(const char* name,
-                                                 std::int64_t i,
-                                                 std::int64_t j) {
+/** The size of a row that leaves an elimination ample space to grow. */
+template <typename T>
+inline constexpr double largest_row =
+    std::is_same_v<T, float> ? 0x1p100 : 0x1p900;
+
+/** An LU factorisation of finite numbers that left their range. */
+struct elimination_overflow : std::domain_error {
+  using std::domain_error::domain_error;
+};
+
+inline std::string entry_name(const char* name, std::int64_t i,
+                              std::int64_t j) {
   return text(name, "(", i + 1, ", ", j + 1, ")");
 }
 
 /** A NaN's sign differs between devices, and means nothing. */
-STAN_MATH_GPU_RARE inline std::string number(double value) {
-  return std::isnan(value) ? "NaN" : text(value);
+inline std::string number(double value) {
+  return is_not_a_number(value) ? "NaN" : text(value);
 }
 
 [[noreturn]] inline void fail_not_finite(const char* name, std::int64_t i,
@@ -43,12 +51,24 @@ STAN_MATH_GPU_RARE inline std::string number(double value) {
                           entry_name(name, j, i), " is ", number(mirror), ")");
 }
 
-/** `verdict` is "not positive definite" or "singular". */
-[[noreturn]] inline void fail_pivot(const char* name, const char* verdict,
+/** `what` is "not positive definite" or "singular". */
+[[noreturn]] inline void fail_pivot(const char* name, const char* what,
                                     std::int64_t i, std::int64_t order,
                                     double value) {
-  fail<std::domain_error>(name, " is ", verdict, " (pivot ", i + 1, " of ",
-                          order, " is ", number(value + 0.0), ")");
+  fail<std::domain_error>(name, " is ", what, " (pivot ", i + 1, " of ", order,
+                          " is ", number(value + 0.0), ")");
+}
+
+[[noreturn]] inline void fail_rounded_pivot(const char* name, std::int64_t i,
+                                            std::int64_t order) {
+  fail<std::domain_error>(name, " is singular to working precision (pivot ",
+                          i + 1, " of ", order, " is within rounding of 0)");
+}
+
+[[noreturn]] inline void fail_overflow(const char* name, std::int64_t i,
+                                       std::int64_t order) {
+  fail<elimination_overflow>("the factors of ", name, " overflow (at pivot ",
+                             i + 1, " of ", order, "). Scale it down");
 }
 
 [[noreturn]] inline void fail_zero_diagonal(const char* name, std::int64_t i,
@@ -59,13 +79,13 @@ STAN_MATH_GPU_RARE inline std::string number(double value) {
 }
 
 inline void require_positive(const char* name, double value) {
-  if (!(value > 0 && std::isfinite(value)))
+  if (!is_finite(value) || value <= 0)
     fail<std::domain_error>(name, " is ", number(value),
                             ", but must be positive and finite");
 }
 
 inline void require_nonnegative(const char* name, double value) {
-  if (!(value >= 0 && std::isfinite(value)))
+  if (!is_finite(value) || value < 0)
     fail<std::domain_error>(name, " is ", number(value),
                             ", but must be finite and not negative");
 }

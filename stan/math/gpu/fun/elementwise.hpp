@@ -3,7 +3,7 @@
 #ifndef STAN_MATH_GPU_FUN_ELEMENTWISE_HPP_
 #define STAN_MATH_GPU_FUN_ELEMENTWISE_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
 #include "stan/math/gpu/matrix/basic_matrix_gpu.hpp"
@@ -12,24 +12,26 @@ namespace stan::math::gpu {
 
 namespace detail {
 
-/** A formula in a and s, over all of A. */
+/** A formula in x0 and s0, over all of A. */
 template <typename T>
 basic_matrix_gpu<T> apply(const char* name, const char* formula,
                           const view_gpu<T>& A, same<T> s = 0) {
-  const operation op(name);
-  const view<T> C = allocate_like(view_of(A));
-  map<T>(C, formula, view_of(A), {}, s);
+  const device_operation op(name, A);
+  if (A.size() == 0) return A;
+  const view<T> C = allocate_like(op.on(), view_of(A));
+  map(op.on(), C, {formula, view_of(A), s});
   return adopt(C);
 }
 
-/** A formula in a and b, over all of A and B. */
+/** A formula in x0 and x1, over all of A and B. */
 template <typename T>
 basic_matrix_gpu<T> apply(const char* name, const char* formula,
                           const view_gpu<T>& A, const view_gpu<T>& B) {
   const device_operation op(name, A, B);
   require_same_shape("A", A, "B", B);
-  const view<T> C = allocate_like(view_of(A));
-  map(C, formula, view_of(A), view_of(B));
+  if (A.size() == 0) return A;
+  const view<T> C = allocate_like(op.on(), view_of(A));
+  map(op.on(), C, {formula, view_of(A), view_of(B)});
   return adopt(C);
 }
 
@@ -38,13 +40,13 @@ basic_matrix_gpu<T> apply(const char* name, const char* formula,
 /** A + B. */
 template <typename T>
 basic_matrix_gpu<T> add(const view_gpu<T>& A, const view_gpu<T>& B) {
-  return detail::apply("add", "a + b", A, B);
+  return detail::apply("add", "x0 + x1", A, B);
 }
 
 /** A with s added to every entry. */
 template <typename T>
 basic_matrix_gpu<T> add(const view_gpu<T>& A, detail::same<T> s) {
-  return detail::apply("add", "a + s", A, s);
+  return detail::apply("add", "x0 + s0", A, s);
 }
 
 /** A with s added to every entry. */
@@ -56,25 +58,25 @@ basic_matrix_gpu<T> add(detail::same<T> s, const view_gpu<T>& A) {
 /** A - B. */
 template <typename T>
 basic_matrix_gpu<T> subtract(const view_gpu<T>& A, const view_gpu<T>& B) {
-  return detail::apply("subtract", "a - b", A, B);
+  return detail::apply("subtract", "x0 - x1", A, B);
 }
 
 /** A with s subtracted from every entry. */
 template <typename T>
 basic_matrix_gpu<T> subtract(const view_gpu<T>& A, detail::same<T> s) {
-  return detail::apply("subtract", "a + s", A, -s);
+  return detail::apply("subtract", "x0 + s0", A, -s);
 }
 
 /** s minus each entry of A. */
 template <typename T>
 basic_matrix_gpu<T> subtract(detail::same<T> s, const view_gpu<T>& A) {
-  return detail::apply("subtract", "s - a", A, s);
+  return detail::apply("subtract", "s0 - x0", A, s);
 }
 
 /** A s. */
 template <typename T>
 basic_matrix_gpu<T> multiply(const view_gpu<T>& A, detail::same<T> s) {
-  return detail::apply("multiply", "a * s", A, s);
+  return detail::apply("multiply", "x0 * s0", A, s);
 }
 
 /** s A. */
@@ -86,61 +88,61 @@ basic_matrix_gpu<T> multiply(detail::same<T> s, const view_gpu<T>& A) {
 /** A / s. */
 template <typename T>
 basic_matrix_gpu<T> divide(const view_gpu<T>& A, detail::same<T> s) {
-  return detail::apply("divide", "a / s", A, s);
+  return detail::apply("divide", "x0 / s0", A, s);
 }
 
 /** The products of matching entries. */
 template <typename T>
 basic_matrix_gpu<T> elt_multiply(const view_gpu<T>& A, const view_gpu<T>& B) {
-  return detail::apply("elt_multiply", "a * b", A, B);
+  return detail::apply("elt_multiply", "x0 * x1", A, B);
 }
 
 /** The quotients of matching entries. */
 template <typename T>
 basic_matrix_gpu<T> elt_divide(const view_gpu<T>& A, const view_gpu<T>& B) {
-  return detail::apply("elt_divide", "a / b", A, B);
+  return detail::apply("elt_divide", "x0 / x1", A, B);
 }
 
 /** Each entry of A divided by s. */
 template <typename T>
 basic_matrix_gpu<T> elt_divide(const view_gpu<T>& A, detail::same<T> s) {
-  return detail::apply("elt_divide", "a / s", A, s);
+  return detail::apply("elt_divide", "x0 / s0", A, s);
 }
 
 /** s divided by each entry of A. */
 template <typename T>
 basic_matrix_gpu<T> elt_divide(detail::same<T> s, const view_gpu<T>& A) {
-  return detail::apply("elt_divide", "s / a", A, s);
+  return detail::apply("elt_divide", "s0 / x0", A, s);
 }
 
 /** The exponential of each entry. */
 template <typename T>
 basic_matrix_gpu<T> exp(const view_gpu<T>& A) {
-  return detail::apply("exp", "exp(a)", A);
+  return detail::apply("exp", "exp(x0)", A);
 }
 
 /** The natural logarithm of each entry. */
 template <typename T>
 basic_matrix_gpu<T> log(const view_gpu<T>& A) {
-  return detail::apply("log", "log(a)", A);
+  return detail::apply("log", "log(x0)", A);
 }
 
 /** The square root of each entry. */
 template <typename T>
 basic_matrix_gpu<T> sqrt(const view_gpu<T>& A) {
-  return detail::apply("sqrt", "sqrt(a)", A);
+  return detail::apply("sqrt", "sqrt(x0)", A);
 }
 
 /** The square of each entry. */
 template <typename T>
 basic_matrix_gpu<T> square(const view_gpu<T>& A) {
-  return detail::apply("square", "a * a", A);
+  return detail::apply("square", "x0 * x0", A);
 }
 
 /** A with s added to its diagonal. */
 template <typename T>
 basic_matrix_gpu<T> add_diag(const view_gpu<T>& A, detail::same<T> s) {
-  return detail::apply("add_diag", "i == j ? a + s : a", A, s);
+  return detail::apply("add_diag", "i == j ? x0 + s0 : x0", A, s);
 }
 
 /** A with the vector v added to its diagonal. */
@@ -148,16 +150,17 @@ template <typename T>
 basic_matrix_gpu<T> add_diag(const view_gpu<T>& A, const view_gpu<T>& v) {
   const detail::device_operation op("add_diag", A, v);
   detail::require_vector("v", v, A.diagonal().size());
-  const detail::view<T> C = detail::clone(detail::view_of(A));
-  detail::map(C.diagonal(), "a + b", C.diagonal(),
-              detail::view_of(v).as_column());
+  if (A.size() == 0) return A;
+  const detail::view<T> C = clone(op.on(), detail::view_of(A));
+  map(op.on(), C.diagonal(),
+      {"x0 + x1", C.diagonal(), detail::view_of(v).as_column()});
   return detail::adopt(C);
 }
 
 /** A with its diagonal, and nothing else, multiplied by s. */
 template <typename T>
 basic_matrix_gpu<T> diagonal_multiply(const view_gpu<T>& A, detail::same<T> s) {
-  return detail::apply("diagonal_multiply", "i == j ? a * s : a", A, s);
+  return detail::apply("diagonal_multiply", "i == j ? x0 * s0 : x0", A, s);
 }
 
 }  // namespace stan::math::gpu

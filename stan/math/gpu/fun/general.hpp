@@ -1,73 +1,54 @@
 // Functions of general square matrices, by LU with partial pivoting. They throw
-// std::domain_error if A is not finite, and all but the determinants also if a
-// pivot is exactly zero.
+// std::domain_error if A is not finite, and all but the determinants also if
+// rounding could have made a pivot of zero.
 #ifndef STAN_MATH_GPU_FUN_GENERAL_HPP_
 #define STAN_MATH_GPU_FUN_GENERAL_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
-#include <algorithm>
-#include <cmath>
-#include <cstdint>
-
-#include "stan/math/gpu/err/verdict.hpp"
-#include "stan/math/gpu/lapack/getrs.hpp"
+#include "stan/math/gpu/fun/lu.hpp"
 #include "stan/math/gpu/matrix/basic_matrix_gpu.hpp"
 
 namespace stan::math::gpu {
 
 namespace detail {
 
-/** Enqueues the LU factors of a copy of A, and the checks that they need. */
 template <typename T>
-lu_factors<T> lu(const view<T>& A, verdict<T>* checks) {
-  checks->require_finite("A", A);
-  return getrf(A, checks->require_pivots("A", "singular", A.rows));
+scaled_product determinant_of(const char* name, const view_gpu<T>& matrix) {
+  const device_operation op(name, matrix);
+  require_square("A", matrix);
+  if (matrix.size() == 0) return {};
+  stream& on = op.on();
+  const view<T>& A = view_of(matrix);
+  return without_overflow(on, A, [&](const row_scales<T>& d) {
+    deferred_checks<T> checks(on, A.rows + 1);
+    checks.require_finite("A", A);
+    scaled_product det = await_determinant(
+        checks, getrf(on, scale_rows(on, d, A), checks.ignore_pivots()));
+    if (d) {
+      for (const T scale : download(on, *d)) det.times(1.0 / scale);
+    }
+    return det;
+  });
 }
 
-/** sign * mantissa * 2^exponent, which cannot overflow on the way. */
-struct scaled_product {
-  double mantissa = 1;
-  std::int64_t exponent = 0;
-
-  void times(double factor) {
-    int power = 0;
-    int carry = 0;
-    mantissa = std::frexp(mantissa * std::frexp(factor, &power), &carry);
-    exponent += power + carry;
-  }
-  double value() const {
-    return std::ldexp(mantissa, static_cast<int>(std::clamp<std::int64_t>(
-                                    exponent, -9999, 9999)));
-  }
-  double log_abs() const {
-    return std::log(std::abs(mantissa)) +
-           static_cast<double>(exponent) * std::log(2.0);
-  }
-};
-
-/** Waits for the determinant. `checks` has room for order + 1 results. */
-template <typename T>
-scaled_product await_determinant(const lu_factors<T>& f, verdict<T>* checks) {
-  assign(checks->results().top(f.order()), f.packed().diagonal());
-  sum_entries(checks->result(f.order()), "a != 0 ? 1 : 0", f.swaps());
-  const T* results = checks->wait();
-  scaled_product det;
-  for (index i = 0; i < f.order(); ++i) det.times(results[i]);
-  if (static_cast<index>(results[f.order()]) % 2 == 1 && det.mantissa != 0)
-    det.times(-1);
-  return det;
+/** Waits for `solve(f, d)`, where f are the factors of diag(d) A. */
+template <typename T, typename Solve>
+basic_matrix_gpu<T> solve_by_lu(stream& on, const view_gpu<T>& A, Solve solve) {
+  return without_overflow(on, view_of(A), [&](const row_scales<T>& d) {
+    deferred_checks<T> checks(on);
+    const view<T> X = solve(regular_lu(checks, view_of(A), d), d);
+    checks.wait();
+    return adopt(X);
+  });
 }
 
+/** X = X diag(d). */
 template <typename T>
-scaled_product determinant_of(const char* name, const view_gpu<T>& A) {
-  const device_operation op(name, A);
-  require_square("A", A);
-  if (A.size() == 0) return {};
-  verdict<T> checks(op.on(), A.rows() + 1);
-  checks.require_finite("A", view_of(A));
-  return await_determinant(getrf(view_of(A), checks.ignore_pivots()), &checks);
+view<T> scale_columns(stream& on, const view<T>& X, const row_scales<T>& d) {
+  if (d) map(on, X, {"x0 * x1", X, d->repeat(X.rows).transpose()});
+  return X;
 }
 
 }  // namespace detail
@@ -78,11 +59,10 @@ basic_matrix_gpu<T> inverse(const view_gpu<T>& A) {
   const detail::device_operation op("inverse", A);
   detail::require_square("A", A);
   if (A.size() == 0) return {};
-  detail::verdict<T> checks(op.on());
-  const auto f = detail::lu(detail::view_of(A), &checks);
-  detail::getri(f, f.packed());
-  checks.wait();
-  return detail::adopt(f.packed());
+  return solve_by_lu(op.on(), A, [&](const auto& f, const auto& d) {
+    getri(op.on(), f, f.packed);
+    return scale_columns(op.on(), f.packed, d);
+  });
 }
 
 /** A^-1 B. */
@@ -92,11 +72,10 @@ basic_matrix_gpu<T> mdivide_left(const view_gpu<T>& A, const view_gpu<T>& B) {
   detail::require_square("A", A);
   detail::require_multipliable("A", A, "B", B);
   if (A.size() == 0) return B;
-  detail::verdict<T> checks(op.on());
-  const auto X = detail::getrs(detail::lu(detail::view_of(A), &checks),
-                               detail::view_of(B));
-  checks.wait();
-  return detail::adopt(X);
+  const auto& b = detail::view_of(B);
+  return solve_by_lu(op.on(), A, [&](const auto& f, const auto& d) {
+    return getrs(op.on(), f, d ? scale_rows(op.on(), d, b) : b);
+  });
 }
 
 /** B A^-1. */
@@ -106,12 +85,11 @@ basic_matrix_gpu<T> mdivide_right(const view_gpu<T>& B, const view_gpu<T>& A) {
   detail::require_square("A", A);
   detail::require_multipliable("B", B, "A", A);
   if (A.size() == 0) return B;
-  detail::verdict<T> checks(op.on());
-  const auto Xt = detail::getrs_transposed(
-      detail::lu(detail::view_of(A), &checks), detail::view_of(B).transpose());
-  const auto X = detail::clone(Xt.transpose());
-  checks.wait();
-  return detail::adopt(X);
+  return solve_by_lu(op.on(), A, [&](const auto& f, const auto& d) {
+    const auto Xt =
+        getrs_transposed(op.on(), f, detail::view_of(B).transpose());
+    return scale_columns(op.on(), clone(op.on(), Xt.transpose()), d);
+  });
 }
 
 /** det A; 0 for a singular matrix. */

@@ -3,7 +3,7 @@
 #ifndef STAN_MATH_GPU_FUN_OPERATORS_HPP_
 #define STAN_MATH_GPU_FUN_OPERATORS_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
 #include "stan/math/gpu/fun/elementwise.hpp"

@@ -2,27 +2,25 @@
 #ifndef STAN_MATH_GPU_FUN_REDUCTIONS_HPP_
 #define STAN_MATH_GPU_FUN_REDUCTIONS_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
-#include "stan/math/gpu/blas/reduce.hpp"
+#include "stan/math/gpu/expr/reduce.hpp"
 #include "stan/math/gpu/matrix/basic_matrix_gpu.hpp"
 
 namespace stan::math::gpu {
 
 namespace detail {
 
-/** The sum of a formula over A, brought to the host. */
-template <typename T>
+/** The sum of a formula over the band of A, brought to the host. */
+template <typename T, typename... More>
 T total(const char* name, const char* formula, const view<T>& A,
-        const view<T>& B = {}) {
-  const operation op(name);
-  T value = 0;
-  if (A.empty()) return value;
-  const view<T> result = allocate<T>(A.owner(), 1, 1);
-  sum_entries(result, formula, A, B);
-  download(&value, 1, result);
-  return value;
+        const More&... more) {
+  const device_operation op(name, A, more...);
+  if (A.empty()) return 0;
+  const view<T> result = allocate<T>(op.on(), 1, 1);
+  sum_entries(op.on(), result, {formula, A, more...});
+  return download_entry(op.on(), result);
 }
 
 }  // namespace detail
@@ -30,19 +28,19 @@ T total(const char* name, const char* formula, const view<T>& A,
 /** The sum of all entries. */
 template <typename T>
 T sum(const view_gpu<T>& A) {
-  return detail::total("sum", "a", detail::view_of(A));
+  return detail::total("sum", "x0", detail::view_of(A));
 }
 
 /** The sum of the diagonal. */
 template <typename T>
 T trace(const view_gpu<T>& A) {
-  return detail::total("trace", "a", detail::view_of(A).diagonal());
+  return detail::total("trace", "x0", detail::view_of(A).diagonal());
 }
 
 /** The sum of the squares of all entries. */
 template <typename T>
 T dot_self(const view_gpu<T>& A) {
-  return detail::total("dot_self", "a * a", detail::view_of(A));
+  return detail::total("dot_self", "x0 * x0", detail::view_of(A));
 }
 
 /** The inner product of two vectors of one length, rows or columns. */
@@ -51,16 +49,19 @@ T dot_product(const view_gpu<T>& u, const view_gpu<T>& v) {
   const detail::device_operation op("dot_product", u, v);
   detail::require_vector("u", u, u.size());
   detail::require_vector("v", v, u.size());
-  return detail::total("dot_product", "a * b", detail::view_of(u).as_column(),
-                       detail::view_of(v).as_column());
+  const auto x = detail::view_of(u).as_column();
+  const auto y = detail::view_of(v).as_column();
+  return detail::total("dot_product", "x0 * x1", x.within(y.stored), y);
 }
 
 /** The sum of each row, as a column. */
 template <typename T>
 basic_matrix_gpu<T> rowwise_sum(const view_gpu<T>& A) {
   const detail::device_operation op("rowwise_sum", A);
+  if (A.size() == 0) return {A.rows(), 1};
   const auto sums = detail::allocate<T>(op.on(), A.rows(), 1);
-  detail::sum_columns(sums.transpose(), "a", detail::view_of(A).transpose());
+  sum_columns(op.on(), sums.transpose(),
+              {"x0", detail::view_of(A).transpose()});
   return detail::adopt(sums);
 }
 
@@ -68,8 +69,9 @@ basic_matrix_gpu<T> rowwise_sum(const view_gpu<T>& A) {
 template <typename T>
 basic_matrix_gpu<T> colwise_sum(const view_gpu<T>& A) {
   const detail::device_operation op("colwise_sum", A);
+  if (A.size() == 0) return {1, A.cols()};
   const auto sums = detail::allocate<T>(op.on(), 1, A.cols());
-  detail::sum_columns(sums, "a", detail::view_of(A));
+  sum_columns(op.on(), sums, {"x0", detail::view_of(A)});
   return detail::adopt(sums);
 }
 

@@ -2,7 +2,7 @@
 #ifndef STAN_MATH_GPU_FUN_STRUCTURE_HPP_
 #define STAN_MATH_GPU_FUN_STRUCTURE_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
 #include <cstdint>
@@ -21,8 +21,9 @@ basic_matrix_gpu<T> transpose(const view_gpu<T>& A) {
 /** The n x n identity; `identity<float>(n)` in single precision. */
 template <typename T = double>
 basic_matrix_gpu<T> identity(std::int64_t n) {
-  const detail::operation op("identity");
-  return detail::adopt(detail::identity_matrix<T>(nullptr, n));
+  const detail::device_operation op("identity");
+  if (n <= 0) return {n, n};
+  return detail::adopt(detail::identity_matrix<T>(op.on(), n));
 }
 
 /** The square matrix with the vector v on its diagonal. */
@@ -30,8 +31,9 @@ template <typename T>
 basic_matrix_gpu<T> diag_matrix(const view_gpu<T>& v) {
   const detail::device_operation op("diag_matrix", v);
   detail::require_vector("v", v, v.size());
+  if (v.size() == 0) return {};
   const auto D = detail::zeros<T>(op.on(), v.size(), v.size());
-  detail::assign(D.diagonal(), detail::view_of(v).as_column());
+  assign(op.on(), D.diagonal(), detail::view_of(v).as_column());
   return detail::adopt(D);
 }
 

@@ -1,12 +1,15 @@
 // Triangular solves and inverses, by substitution. They read only the named
-// triangle, and throw std::domain_error if it is singular or not finite.
+// triangle, and throw std::domain_error if it is singular or not finite. A view
+// of the other triangle is a std::invalid_argument.
 #ifndef STAN_MATH_GPU_FUN_TRIANGULAR_HPP_
 #define STAN_MATH_GPU_FUN_TRIANGULAR_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
-#include "stan/math/gpu/err/verdict.hpp"
+#include <stdexcept>
+
+#include "stan/math/gpu/err/deferred_checks.hpp"
 #include "stan/math/gpu/lapack/trtri.hpp"
 #include "stan/math/gpu/matrix/basic_matrix_gpu.hpp"
 
@@ -15,25 +18,44 @@ namespace stan::math::gpu {
 namespace detail {
 
 template <TriangularViewGPU Part, typename T>
-triangle<T> triangle_of(const char* name, const view_gpu<T>& A) {
+void require_triangle(const char* name, const view_gpu<T>& A) {
   static_assert(Part != TriangularViewGPU::Entire,
                 "use mdivide_left or mdivide_right for a full matrix");
+  constexpr bool wants_lower = Part == TriangularViewGPU::Lower;
   require_square(name, A);
-  const view<T> entries = is_dense(view_of(A)) ? view_of(A) : clone(view_of(A));
-  return Part == TriangularViewGPU::Lower ? lower_triangle(entries)
-                                          : upper_triangle(entries);
+  const view<T> L = wants_lower ? view_of(A) : view_of(A).transpose();
+  if (L.rows > 1 && L.is_upper() && !L.is_lower()) {
+    fail<std::invalid_argument>(
+        name, " is ", wants_lower ? "an upper" : "a lower",
+        " triangular view, but must be ", wants_lower ? "lower" : "upper",
+        " triangular. Transpose it, with .transpose()");
+  }
 }
 
-/** Waits, and returns `solution` unless the triangle A is to blame for it. */
+/** The named half of A, which is copied if it is not dense or not all stored.
+ */
+template <TriangularViewGPU Part, typename T>
+triangle<T> triangle_of(const device_operation& op, const char* name,
+                        const view_gpu<T>& A) {
+  require_triangle<Part>(name, A);
+  if (Part == TriangularViewGPU::Upper)
+    return triangle_of<TriangularViewGPU::Lower>(op, name, A.transpose())
+        .transpose();
+  const view<T> L = view_of(A).lower();
+  const bool usable =
+      L.empty() ||
+      (L.is_dense() && L.stored.low <= 1 - L.rows && L.stored.high == 0);
+  return lower_triangle(usable ? L : clone(op.on(), L));
+}
+
+/** Waits, and throws if the triangle A, which gave `solution`, is to blame for
+ * it. */
 template <typename T>
-basic_matrix_gpu<T> checked_solution(const char* name, const view<T>& A,
-                                     const view<T>& solution) {
-  if (!A.empty()) {
-    verdict<T> checks(A.owner());
-    checks.require_regular(name, A, solution);
-    checks.wait();
-  }
-  return adopt(solution);
+void check_solution(stream& on, const char* name, const triangle<T>& A,
+                    const view<T>& solution) {
+  deferred_checks<T> checks(on);
+  checks.require_regular(name, A.entries, solution);
+  checks.wait();
 }
 
 }  // namespace detail
@@ -41,9 +63,12 @@ basic_matrix_gpu<T> checked_solution(const char* name, const view<T>& A,
 /** The inverse of A's lower triangle, with zeros above the diagonal. */
 template <typename T>
 basic_matrix_gpu<T> lower_triangular_inverse(const view_gpu<T>& A) {
-  const detail::operation op("lower_triangular_inverse");
-  const auto L = detail::triangle_of<TriangularViewGPU::Lower>("A", A);
-  return detail::checked_solution("A", L.entries, detail::trtri(L));
+  const detail::device_operation op("lower_triangular_inverse", A);
+  const auto L = detail::triangle_of<TriangularViewGPU::Lower>(op, "A", A);
+  if (A.size() == 0) return {};
+  const auto X = trtri(op.on(), L);
+  check_solution(op.on(), "A", L, X);
+  return adopt(X);
 }
 
 /** A^-1 B for one triangle of A. */
@@ -51,10 +76,13 @@ template <TriangularViewGPU Part, typename T>
 basic_matrix_gpu<T> mdivide_left_tri(const view_gpu<T>& A,
                                      const view_gpu<T>& B) {
   const detail::device_operation op("mdivide_left_tri", A, B);
-  const auto triangle = detail::triangle_of<Part>("A", A);
+  const auto triangle = detail::triangle_of<Part>(op, "A", A);
   detail::require_multipliable("A", A, "B", B);
-  const auto X = detail::solution(triangle, detail::view_of(B));
-  return detail::checked_solution("A", triangle.entries, X);
+  if (A.size() == 0) return B;
+  const auto X = allocate_like(op.on(), detail::view_of(B));
+  solve(op.on(), triangle, detail::view_of(B), X);
+  check_solution(op.on(), "A", triangle, X);
+  return adopt(X);
 }
 
 /** B A^-1 for one triangle of A. */
@@ -62,11 +90,14 @@ template <TriangularViewGPU Part, typename T>
 basic_matrix_gpu<T> mdivide_right_tri(const view_gpu<T>& B,
                                       const view_gpu<T>& A) {
   const detail::device_operation op("mdivide_right_tri", B, A);
-  const auto triangle = detail::triangle_of<Part>("A", A);
+  const auto triangle = detail::triangle_of<Part>(op, "A", A);
   detail::require_multipliable("B", B, "A", A);
-  const auto X = detail::clone(detail::view_of(B));
-  detail::trsm(X, triangle);
-  return detail::checked_solution("A", triangle.entries, X);
+  if (A.size() == 0) return B;
+  const auto X = allocate_like(op.on(), detail::view_of(B));
+  solve(op.on(), triangle.transpose(), detail::view_of(B).transpose(),
+        X.transpose());
+  check_solution(op.on(), "A", triangle, X.rows == 1 ? X.transpose() : X);
+  return adopt(X);
 }
 
 /** A^-1 B for the lower triangle of A. */

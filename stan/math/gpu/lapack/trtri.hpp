@@ -3,7 +3,7 @@
 #ifndef STAN_MATH_GPU_LAPACK_TRTRI_HPP_
 #define STAN_MATH_GPU_LAPACK_TRTRI_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
 #include "stan/math/gpu/blas/trsm.hpp"
@@ -12,9 +12,9 @@ namespace stan::math::gpu::detail {
 
 /** L^-1 in fresh memory, with zeros above the diagonal: n^3 / 3 operations. */
 template <typename T>
-view<T> trtri(const triangle<T>& L) {
-  view<T> X = identity_matrix<T>(L.entries.owner(), L.order());
-  trsm(L, X.lower());
+view<T> trtri(stream& on, const triangle<T>& L) {
+  view<T> X = identity_matrix<T>(on, L.order());
+  trsm(on, L, X.lower());
   return X;
 }
 
@@ -23,16 +23,16 @@ view<T> trtri(const triangle<T>& L) {
  * with X L - I small does X^T X invert a nearly singular L L^T well.
  */
 template <typename T>
-view<T> inverse_transposed(const view<T>& L) {
-  const view<T> X = identity_matrix<T>(L.owner(), L.rows).lower();
-  trsm(X, lower_triangle(L));
+view<T> inverse_transposed(stream& on, const view<T>& L) {
+  const view<T> X = identity_matrix<T>(on, L.rows).lower();
+  trsm(on, X, lower_triangle(L));
   return X.transpose();
 }
 
 /** C = (L L^T)^-1 = L^-T L^-1. C may be L's own memory. */
 template <typename T>
-void potri(const view<T>& L, const view<T>& C) {
-  syrk(inverse_transposed(L), C);
+void potri(stream& on, const view<T>& L, const view<T>& C) {
+  syrk(on, inverse_transposed(on, L), C);
 }
 
 }  // namespace stan::math::gpu::detail

@@ -1,7 +1,7 @@
 #ifndef STAN_MATH_GPU_MATRIX_BASIC_MATRIX_GPU_HPP_
 #define STAN_MATH_GPU_MATRIX_BASIC_MATRIX_GPU_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
 #include <cstdint>
@@ -28,17 +28,16 @@ class basic_matrix_gpu : public block_gpu<T> {
 
   /** A matrix of zeros. */
   basic_matrix_gpu(std::int64_t rows, std::int64_t cols) : basic_matrix_gpu() {
-    const detail::operation op("matrix_gpu");
-    this->view_ = detail::zeros<T>(nullptr, rows, cols);
+    const detail::device_operation op("matrix_gpu");
+    if (allocate(op, rows, cols)) fill(op.on(), this->view_, 0);
   }
 
   /** Uploads any dense Eigen expression. */
   template <typename Derived>
   explicit basic_matrix_gpu(const Eigen::DenseBase<Derived>& A)
       : basic_matrix_gpu() {
-    const detail::operation op("matrix_gpu");
-    this->view_ = detail::allocate<T>(nullptr, A.rows(), A.cols());
-    detail::upload(this->view_, A);
+    const detail::device_operation op("matrix_gpu");
+    if (allocate(op, A.rows(), A.cols())) upload(op.on(), this->view_, A);
   }
 
   /** Uploads a column vector. */
@@ -52,15 +51,16 @@ class basic_matrix_gpu : public block_gpu<T> {
   basic_matrix_gpu(const std::vector<Scalar>& v, std::int64_t rows,
                    std::int64_t cols)
       : basic_matrix_gpu() {
-    const detail::operation op("matrix_gpu");
+    const detail::device_operation op("matrix_gpu");
     if (static_cast<double>(rows) * static_cast<double>(cols) !=
         static_cast<double>(v.size())) {
       detail::fail<std::invalid_argument>(v.size(), " entries do not make a ",
                                           detail::shape(rows, cols), " matrix");
     }
-    this->view_ = detail::allocate<T>(nullptr, rows, cols);
-    detail::upload(this->view_, Eigen::Map<const detail::host_matrix<Scalar>>(
-                                    v.data(), rows, cols));
+    if (!allocate(op, rows, cols)) return;
+    upload(op.on(), this->view_,
+           Eigen::Map<const detail::column_major<Scalar>>(
+               v.data(), detail::eigen_index(rows), detail::eigen_index(cols)));
   }
 
   /** Copies a view's entries. */
@@ -81,8 +81,9 @@ class basic_matrix_gpu : public block_gpu<T> {
 
   /** Becomes a copy of A, of any shape. Older views keep the old entries. */
   basic_matrix_gpu& operator=(const view_gpu<T>& A) {
-    const detail::operation op("matrix_gpu");
-    this->view_ = detail::clone(detail::view_of(A));
+    const detail::device_operation op("matrix_gpu", A);
+    this->view_ = A.size() == 0 ? detail::empty_view<T>(A.rows(), A.cols())
+                                : clone(op.on(), detail::view_of(A));
     return *this;
   }
 
@@ -98,19 +99,28 @@ class basic_matrix_gpu : public block_gpu<T> {
     return *this;
   }
 
-  /** Entry (i, j) is at i + j * outer_stride() in buffer(). */
-  std::int64_t outer_stride() const { return this->view_.across; }
+  using block_gpu<T>::swap;
 
-  /** The OpenCL buffer, for a kernel of one's own. It is null when empty. */
-  const cl::Buffer& buffer() const {
-    static const auto* none = new cl::Buffer;
-    return this->view_.memory ? this->view_.memory->buffer() : *none;
+  /** Exchanges memory and shape with B. */
+  void swap(basic_matrix_gpu& B) noexcept { std::swap(this->view_, B.view_); }
+  /** Exchanges the memory and shapes of two matrices. */
+  friend void swap(basic_matrix_gpu& A, basic_matrix_gpu& B) noexcept {
+    A.swap(B);
   }
 
  private:
   friend struct detail::access;
   explicit basic_matrix_gpu(detail::view<T> entries)
       : block_gpu<T>(std::move(entries)) {}
+
+  /** Takes a shape, and tells whether it has entries to set. */
+  bool allocate(const detail::device_operation& op, std::int64_t rows,
+                std::int64_t cols) {
+    this->view_ = detail::empty_view<T>(rows, cols);
+    if (!this->view_.empty())
+      this->view_ = detail::allocate<T>(op.on(), rows, cols);
+    return !this->view_.empty();
+  }
 };
 
 /** A device matrix of doubles. */

@@ -1,20 +1,22 @@
 #ifndef STAN_MATH_GPU_MATRIX_BLOCK_GPU_HPP_
 #define STAN_MATH_GPU_MATRIX_BLOCK_GPU_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
 #include <cstdint>
 #include <utility>
 
-#include "stan/math/gpu/matrix/access.hpp"
-#include "stan/math/gpu/matrix/host_transfer.hpp"
+#include "stan/math/gpu/matrix/device_operation.hpp"
+#include "stan/math/gpu/matrix/eigen_transfer.hpp"
 
 namespace stan::math::gpu {
 
 /**
  * A view that can be written through. Assigning to it copies entries, and gives
- * the right answer when source and destination overlap.
+ * the right answer when source and destination overlap. Like a span, it is a
+ * handle: one copied from a const block or a const matrix still writes to those
+ * entries. Take a view_gpu for read access alone.
  * @tparam T double or float
  */
 template <typename T>
@@ -25,41 +27,42 @@ class block_gpu : public view_gpu<T> {
 
   /** Copies the entries of A, which must have the same shape. */
   block_gpu& operator=(const view_gpu<T>& A) {
-    return update("assignment", "b", A);
+    return update("assignment", "x1", A);
   }
 
   /** Copies the entries of A, which must have the same shape. */
   // NOLINTNEXTLINE: self-assignment is one more overlap
   block_gpu& operator=(const block_gpu& A) {
-    update("assignment", "b", A);
+    update("assignment", "x1", A);
     return *this;
   }
 
   /** Uploads an Eigen expression of the same shape. */
   template <typename Derived>
   block_gpu& operator=(const Eigen::DenseBase<Derived>& A) {
-    const detail::operation op("assignment");
+    const detail::device_operation op("assignment");
     detail::require_same_shape("the destination", *this, "the source", A);
-    detail::upload(this->view_, A);
+    op.writes(this->view_);
+    if (this->size() > 0) detail::upload(op.on(), this->view_, A);
     return *this;
   }
 
   /** Adds A in place. */
   block_gpu& operator+=(const view_gpu<T>& A) {
-    return update("operator+=", "a + b", A);
+    return update("operator+=", "x0 + x1", A);
   }
   /** Subtracts A in place. */
   block_gpu& operator-=(const view_gpu<T>& A) {
-    return update("operator-=", "a - b", A);
+    return update("operator-=", "x0 - x1", A);
   }
   /** Adds s to every entry. */
-  block_gpu& operator+=(T s) { return update("operator+=", "a + s", s); }
+  block_gpu& operator+=(T s) { return update("operator+=", "x0 + s0", s); }
   /** Subtracts s from every entry. */
-  block_gpu& operator-=(T s) { return update("operator-=", "a + s", -s); }
+  block_gpu& operator-=(T s) { return update("operator-=", "x0 + s0", -s); }
   /** Multiplies every entry by s. */
-  block_gpu& operator*=(T s) { return update("operator*=", "a * s", s); }
+  block_gpu& operator*=(T s) { return update("operator*=", "x0 * s0", s); }
   /** Divides every entry by s. */
-  block_gpu& operator/=(T s) { return update("operator/=", "a / s", s); }
+  block_gpu& operator/=(T s) { return update("operator/=", "x0 / s0", s); }
 
   using view_gpu<T>::block;
   using view_gpu<T>::col;
@@ -84,23 +87,24 @@ class block_gpu : public view_gpu<T> {
   /** Zeroes one triangle without the diagonal, or by default everything. */
   template <TriangularViewGPU Part = TriangularViewGPU::Entire>
   void zeros() {
-    const detail::operation op("zeros");
     const detail::view<T>& A = this->view_;
-    detail::fill(Part == TriangularViewGPU::Lower   ? A.strictly_lower()
-                 : Part == TriangularViewGPU::Upper ? A.strictly_upper()
-                                                    : A,
-                 0);
+    write(detail::device_operation("zeros"),
+          Part == TriangularViewGPU::Lower   ? A.strictly_lower()
+          : Part == TriangularViewGPU::Upper ? A.strictly_upper()
+                                             : A,
+          {"s0", 0.0});
   }
 
   /** Makes a square matrix symmetric by copying one triangle onto the other. */
   template <TriangularMapGPU Map = TriangularMapGPU::LowerToUpper>
   void triangular_transpose() {
-    const detail::operation op("triangular_transpose");
+    const detail::device_operation op("triangular_transpose");
     detail::require_square("the matrix", *this);
     const detail::view<T>& A = this->view_;
-    detail::assign(Map == TriangularMapGPU::LowerToUpper ? A.strictly_upper()
-                                                         : A.strictly_lower(),
-                   A.transpose());
+    write(op,
+          Map == TriangularMapGPU::LowerToUpper ? A.strictly_upper()
+                                                : A.strictly_lower(),
+          {"x0", A.transpose()});
   }
 
   /** Copies the block of A at (A_i, A_j) to (this_i, this_j). */
@@ -111,6 +115,27 @@ class block_gpu : public view_gpu<T> {
     block(this_i, this_j, height, width) = A.block(A_i, A_j, height, width);
   }
 
+  /**
+   * Exchanges entries with B, as `swap` and `std::swap` do too.
+   * @throw std::invalid_argument if their shapes differ
+   */
+  void swap(block_gpu B) {
+    const detail::device_operation op("swap", *this, B);
+    detail::require_same_shape("one block", *this, "the other", B);
+    op.writes(this->view_);
+    op.writes(B.view_);
+    if (this->size() == 0) return;
+    const detail::view<T> held = clone(op.on(), this->view_);
+    assign(op.on(), this->view_, apart_from(op.on(), this->view_, B.view_));
+    assign(op.on(), B.view_, held);
+  }
+
+  /** Exchanges the entries of two blocks that have no names, such as two rows.
+   */
+  friend void swap(block_gpu&& A, block_gpu&& B) { A.swap(B); }
+  /** Exchanges the entries of two blocks. */
+  friend void swap(block_gpu& A, block_gpu& B) { A.swap(B); }
+
  protected:
   /// @cond
   explicit block_gpu(detail::view<T> entries)
@@ -118,6 +143,14 @@ class block_gpu : public view_gpu<T> {
   /// @endcond
 
  private:
+  friend struct detail::access;
+
+  static void write(const detail::device_operation& op,
+                    const detail::view<T>& C, const detail::formula<T>& f) {
+    op.writes(C);
+    if (!C.empty()) map(op.on(), C, f);
+  }
+
   static block_gpu writable(const view_gpu<T>& part) {
     return block_gpu(detail::view_of(part));
   }
@@ -127,18 +160,34 @@ class block_gpu : public view_gpu<T> {
     const detail::device_operation op(name, *this, B);
     detail::require_same_shape("the destination", *this, "the source", B);
     const detail::view<T>& A = this->view_;
-    detail::map(A, formula, A, detail::apart_from(A, detail::view_of(B)));
+    if (!A.empty())
+      write(op, A, {formula, A, apart_from(op.on(), A, detail::view_of(B))});
     return *this;
   }
 
   block_gpu& update(const char* name, const char* formula, T s) {
-    const detail::operation op(name);
-    detail::map(this->view_, formula, this->view_, {}, s);
+    write(detail::device_operation(name), this->view_,
+          {formula, this->view_, s});
     return *this;
   }
 };
 
 }  // namespace stan::math::gpu
+
+/// @cond
+// The general std::swap would keep a view where it needs a copy, and lose
+// entries.
+template <>
+inline void std::swap(stan::math::gpu::block_gpu<double>& A,
+                      stan::math::gpu::block_gpu<double>& B) noexcept(false) {
+  A.swap(B);
+}
+template <>
+inline void std::swap(stan::math::gpu::block_gpu<float>& A,
+                      stan::math::gpu::block_gpu<float>& B) noexcept(false) {
+  A.swap(B);
+}
+/// @endcond
 
 namespace stan::math {
 using gpu::block_gpu;

@@ -2,7 +2,7 @@
 #ifndef STAN_MATH_GPU_MATRIX_COPY_HPP_
 #define STAN_MATH_GPU_MATRIX_COPY_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
 #include <algorithm>
@@ -34,8 +34,12 @@ basic_matrix_gpu<detail::real_for<Scalar>> to_matrix_gpu(
 template <typename T>
 Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic> from_matrix_gpu(
     const view_gpu<T>& A) {
-  const detail::operation op("from_matrix_gpu");
-  return detail::download(detail::view_of(A));
+  const detail::device_operation op("from_matrix_gpu", A);
+  if (A.size() > 0) detail::eigen_index(A.size());
+  detail::host_matrix<T> host(detail::eigen_index(A.rows()),
+                              detail::eigen_index(A.cols()));
+  if (A.size() > 0) detail::download(op.on(), host, detail::view_of(A));
+  return host;
 }
 
 /**
@@ -47,13 +51,15 @@ template <typename Destination, typename Source,
           typename = std::enable_if_t<detail::is_on_device<Destination> ||
                                       detail::is_on_device<Source>>>
 void copy(Destination&& destination, const Source& source) {
-  const detail::operation op("copy");
+  const detail::device_operation op("copy");
   detail::require_same_shape("the destination", destination, "the source",
                              source);
   if constexpr (detail::is_on_device<Destination>) {
     destination.block(0, 0, source.rows(), source.cols()) = source;
   } else {
-    detail::download(&destination, detail::view_of(source));
+    op.reads(source);
+    if (source.size() > 0)
+      detail::download(op.on(), destination, detail::view_of(source));
   }
 }
 

@@ -15,8 +15,14 @@
 
 namespace stan::math::gpu::detail {
 
+/** What users get: it has their default storage order. */
 template <typename T>
 using host_matrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>;
+
+/** For code that relies on the storage order, whatever the user's default. */
+template <typename T>
+using column_major =
+    Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor>;
 
 /** The device type for a host scalar: float stays, all else becomes double. */
 template <typename Scalar>

@@ -1,27 +1,36 @@
 #ifndef STAN_MATH_GPU_MATRIX_VIEW_GPU_HPP_
 #define STAN_MATH_GPU_MATRIX_VIEW_GPU_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
 #include <cstdint>
 #include <type_traits>
 #include <utility>
 
-#include "stan/math/gpu/matrix/shape_checks.hpp"
-#include "stan/math/gpu/matrix/view.hpp"
+#include "stan/math/gpu/core/view.hpp"
+#include "stan/math/gpu/err/shape_checks.hpp"
+#include "stan/math/gpu/matrix/context/current_stream.hpp"
 
 namespace stan::math::gpu {
-
-namespace detail {
-struct access;
-}  // namespace detail
 
 /** A part of a matrix. */
 enum class TriangularViewGPU { Lower, Upper, Entire };
 
 /** Which triangle is copied onto the other. */
 enum class TriangularMapGPU { UpperToLower, LowerToUpper };
+
+namespace detail {
+
+struct access;
+
+constexpr band band_of(TriangularViewGPU part) {
+  return part == TriangularViewGPU::Lower   ? band::lower()
+         : part == TriangularViewGPU::Upper ? band::upper()
+                                            : band{};
+}
+
+}  // namespace detail
 
 /**
  * Read access to a device matrix or a part of one. Matrices and writable views
@@ -79,10 +88,30 @@ class view_gpu {
    */
   template <TriangularViewGPU Part>
   view_gpu triangular() const {
-    if (Part == TriangularViewGPU::Entire) return *this;
-    return view_gpu(Part == TriangularViewGPU::Lower ? view_.lower()
-                                                     : view_.upper());
+    return view_gpu(view_.within(detail::band_of(Part)));
   }
+
+  /**
+   * The OpenCL buffer, for a kernel of one's own on `opencl_context.queue()`;
+   * null for an empty matrix. Entry (i, j) is its number offset() + i *
+   * inner_stride() + j * outer_stride(). Asking for it counts as a write by
+   * this thread's stream, so ask again after another stream has used it.
+   */
+  const cl::Buffer& buffer() const {
+    static const auto* none = new cl::Buffer;
+    if (!view_.memory) return *none;
+    if (!detail::is_forked_child()) {
+      publish(view_.memory);
+      view_.memory->will_be_written(detail::stream_for(view_.memory->owner()));
+    }
+    return view_.memory->buffer();
+  }
+  /** The place of entry (0, 0) in buffer(), in entries. */
+  std::int64_t offset() const { return view_.offset; }
+  /** The entries from one row to the next; 1 for a matrix. */
+  std::int64_t inner_stride() const { return view_.row_stride; }
+  /** The entries from one column to the next. */
+  std::int64_t outer_stride() const { return view_.col_stride; }
 
  protected:
   /// @cond

@@ -3,7 +3,7 @@
 #ifndef STAN_MATH_GPU_PROB_MULTI_NORMAL_HPP_
 #define STAN_MATH_GPU_PROB_MULTI_NORMAL_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
 #include "stan/math/gpu/fun/cholesky.hpp"
@@ -32,29 +32,30 @@ void require_normal_shapes(const view_gpu<T>& y, const view_gpu<T>& mu,
 
 /** Enqueues z = L^-1 (y - mu) and the density. */
 template <typename T>
-view<T> whiten(const view_gpu<T>& y, const view_gpu<T>& mu,
-               const triangle<T>& L, verdict<T>* checks) {
-  checks->require_finite("y", view_of(y));
-  checks->require_finite("mu", view_of(mu));
-  view<T> z = allocate<T>(L.entries.owner(), L.order(), 1);
-  map(z, "a - b", view_of(y).as_column(), view_of(mu).as_column());
-  trsv(L, z);
-  enqueue_density(L.entries, z, checks);
+view<T> whiten(deferred_checks<T>& checks, const view_gpu<T>& y,
+               const view_gpu<T>& mu, const triangle<T>& L) {
+  stream& on = checks.on();
+  checks.require_finite_rows("y", view_of(y).as_column(), "mu",
+                             view_of(mu).as_column());
+  view<T> z = allocate<T>(on, L.order(), 1);
+  map(on, z, {"x0 - x1", view_of(y).as_column(), view_of(mu).as_column()});
+  trsv(on, L, z);
+  enqueue_density(checks, L.entries, z);
   return z;
 }
 
 }  // namespace detail
 
-/** log N(y | mu, Sigma). It checks Sigma as cholesky_decompose does. */
+/** log N(y | mu, Sigma). It checks Sigma as inverse_spd does. */
 template <typename T>
 double multi_normal_lpdf(const view_gpu<T>& y, const view_gpu<T>& mu,
                          const view_gpu<T>& Sigma) {
   const detail::device_operation op("multi_normal_lpdf", y, mu, Sigma);
   detail::require_normal_shapes(y, mu, "Sigma", Sigma);
   if (y.size() == 0) return 0;
-  detail::verdict<T> checks(op.on(), 1);
-  const auto L = detail::cholesky("Sigma", detail::view_of(Sigma), &checks);
-  detail::whiten(y, mu, detail::lower_triangle(L), &checks);
+  detail::deferred_checks<T> checks(op.on(), 1);
+  const auto L = regular_cholesky(checks, "Sigma", detail::view_of(Sigma));
+  whiten(checks, y, mu, lower_triangle(L));
   return detail::log_density(checks.wait(), y.size());
 }
 
@@ -65,10 +66,9 @@ double multi_normal_cholesky_lpdf(const view_gpu<T>& y, const view_gpu<T>& mu,
   const detail::device_operation op("multi_normal_cholesky_lpdf", y, mu, L);
   detail::require_normal_shapes(y, mu, "L", L);
   if (y.size() == 0) return 0;
-  detail::verdict<T> checks(op.on(), 1);
-  const auto factor = detail::triangle_of<TriangularViewGPU::Lower>("L", L);
-  checks.require_regular("L", factor.entries,
-                         detail::whiten(y, mu, factor, &checks));
+  detail::deferred_checks<T> checks(op.on(), 1);
+  const auto factor = detail::triangle_of<TriangularViewGPU::Lower>(op, "L", L);
+  checks.require_regular("L", factor.entries, whiten(checks, y, mu, factor));
   return detail::log_density(checks.wait(), y.size());
 }
 
@@ -97,16 +97,18 @@ multi_normal_gradient<T> multi_normal_lpdf_gradient(const view_gpu<T>& y,
   const detail::device_operation op("multi_normal_lpdf_gradient", y, mu, Sigma);
   detail::require_normal_shapes(y, mu, "Sigma", Sigma);
   if (y.size() == 0) return {0, {0, 1}, {0, 1}, {}};
-  detail::verdict<T> checks(op.on(), 1);
-  const auto L = detail::cholesky("Sigma", detail::view_of(Sigma), &checks);
-  const auto a = detail::whiten(y, mu, detail::lower_triangle(L), &checks);
-  detail::trsv(detail::lower_triangle(L).transpose(),
-               a);  // a = Sigma^-1 (y - mu)
-  const auto d_y = detail::allocate_like(a);
-  detail::map<T>(d_y, "a * s", a, {}, -1);
-  detail::potri(L, L);
-  detail::map(L, "fma(b, get(B, j, i), -a) / 2", L,
-              a.repeat(a.rows));  // (a a^T - Sigma^-1) / 2
+  detail::deferred_checks<T> checks(op.on(), 1);
+  const auto L = regular_cholesky(checks, "Sigma", detail::view_of(Sigma));
+  detail::stream& on = op.on();
+  const auto a = whiten(checks, y, mu, lower_triangle(L));
+  trsv(on, lower_triangle(L).transpose(), a);  // a = Sigma^-1 (y - mu)
+  const auto d_y = allocate_like(on, a);
+  map(on, d_y, {"-x0", a});
+  potri(on, L, L);
+  const auto outer = a.repeat(a.rows);
+  map(on, L,
+      {"fma(x1, x2, -x0) / 2", L, outer,
+       outer.transpose()});  // (a a^T - Sigma^-1) / 2
   return {detail::log_density(checks.wait(), y.size()), detail::adopt(d_y),
           detail::adopt(a), detail::adopt(L)};
 }

@@ -3,13 +3,13 @@
 #ifndef STAN_MATH_GPU_REV_CHOLESKY_HPP_
 #define STAN_MATH_GPU_REV_CHOLESKY_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
 #include <utility>
 
 #include "stan/math/gpu/fun/llt_gpu.hpp"
-#include "stan/math/gpu/rev/general.hpp"
+#include "stan/math/gpu/rev/contribution.hpp"
 
 namespace stan::math::gpu {
 
@@ -17,80 +17,95 @@ namespace stan::math::gpu {
  * For L = cholesky_decompose(A): the adjoint of A. Only the lower triangles of
  * L and L_adj are read.
  */
-template <typename T>
-basic_matrix_gpu<T> cholesky_decompose_adjoint(const view_gpu<T>& L,
-                                               const view_gpu<T>& L_adj) {
+template <typename T, typename... Into>
+auto cholesky_decompose_adjoint(const view_gpu<T>& L, const view_gpu<T>& L_adj,
+                                Into&&... into) {
   const detail::device_operation op("cholesky_decompose_adjoint", L, L_adj);
-  const auto factor = detail::triangle_of<TriangularViewGPU::Lower>("L", L);
+  const auto factor = detail::triangle_of<TriangularViewGPU::Lower>(op, "L", L);
   detail::require_same_shape("L", L, "L_adj", L_adj);
-  // L^-T S L^-1, where S is symmetric with the lower triangle of L^T L_adj / 2.
-  const auto S = detail::allocate_like(factor.entries);
-  detail::gemm<T>(0.5, factor.entries.transpose(),
-                  detail::view_of(L_adj).lower(), 0, S.lower(),
-                  detail::upper_half::mirror);
-  detail::trsm(factor.transpose(), S);
-  detail::trsm(S, factor);
-  return detail::checked_solution(
-      "L", factor.entries,
-      detail::view_of(detail::symmetric_part(detail::adopt(S))));
+  auto S = detail::empty_view<T>(0, 0);
+  if (L.size() > 0) {
+    // L^-T S L^-1, where S is symmetric with the lower triangle of L^T L_adj
+    // / 2.
+    detail::stream& on = op.on();
+    S = allocate_like(on, factor.entries);
+    gemm(on, 0.5, factor.entries.transpose(), detail::view_of(L_adj).lower(), 0,
+         S.lower(), detail::workspace::lean, detail::upper_half::mirror);
+    trsm(on, factor.transpose(), S);
+    trsm(on, S, factor);
+    detail::check_solution(on, "L", factor, S);
+  }
+  return detail::contribute(op, detail::contribution<T>{1, S}.symmetric_part(),
+                            std::forward<Into>(into)...);
 }
 
 /** For A_inverse = inverse_spd(A): the adjoint of A. */
-template <typename T>
-basic_matrix_gpu<T> inverse_spd_adjoint(const view_gpu<T>& A_inverse,
-                                        const view_gpu<T>& adj) {
-  const detail::operation op("inverse_spd_adjoint");
-  return detail::symmetric_part(inverse_adjoint(A_inverse, adj));
+template <typename T, typename... Into>
+auto inverse_spd_adjoint(const view_gpu<T>& A_inverse, const view_gpu<T>& adj,
+                         Into&&... into) {
+  const detail::device_operation op("inverse_spd_adjoint", A_inverse, adj);
+  detail::require_square("A_inverse", A_inverse);
+  detail::require_same_shape("A_inverse", A_inverse, "adj", adj);
+  return detail::contribute(
+      op,
+      detail::negated_outer(A_inverse.transpose() * adj, A_inverse)
+          .symmetric_part(),
+      std::forward<Into>(into)...);
 }
 
 /** For A_inverse = chol2inv(L): the adjoint of L. */
-template <typename T>
-basic_matrix_gpu<T> chol2inv_adjoint(const view_gpu<T>& L,
-                                     const view_gpu<T>& A_inverse,
-                                     const view_gpu<T>& adj) {
-  constexpr auto lower = TriangularViewGPU::Lower;
+template <typename T, typename... Into>
+auto chol2inv_adjoint(const view_gpu<T>& L, const view_gpu<T>& A_inverse,
+                      const view_gpu<T>& adj, Into&&... into) {
   const detail::device_operation op("chol2inv_adjoint", L, A_inverse, adj);
   detail::require_same_shape("L", L, "A_inverse", A_inverse);
-  return detail::negated_outer<lower>(
-      op.on(), inverse_spd_adjoint(A_inverse, adj) * -2,
-      L.template triangular<lower>().transpose());
+  const auto factor = detail::triangle_of<TriangularViewGPU::Lower>(op, "L", L);
+  return detail::contribute<T>(
+      op,
+      {2, detail::view_of(inverse_spd_adjoint(A_inverse, adj)), factor.entries,
+       detail::band::lower()},
+      std::forward<Into>(into)...);
 }
 
 /** For X = f.solve(B), where f factors A: the adjoints of A and of B. */
-template <typename T>
-std::pair<basic_matrix_gpu<T>, basic_matrix_gpu<T>> mdivide_left_spd_adjoint(
-    const llt_gpu<T>& f, const view_gpu<T>& X, const view_gpu<T>& X_adj) {
+template <typename T, typename... Into>
+auto mdivide_left_spd_adjoint(const llt_gpu<T>& f, const view_gpu<T>& X,
+                              const view_gpu<T>& X_adj, Into&&... into) {
   const detail::device_operation op("mdivide_left_spd_adjoint", X, X_adj,
                                     f.matrixL());
   detail::require_same_shape("X", X, "X_adj", X_adj);
-  basic_matrix_gpu<T> B_adj = f.solve(X_adj);
-  return {detail::symmetric_part(detail::negated_outer(op.on(), B_adj, X)),
-          std::move(B_adj)};
+  const basic_matrix_gpu<T> B_adj = f.solve(X_adj);
+  return detail::contribute_both(
+      op, detail::negated_outer(B_adj, X).symmetric_part(),
+      detail::computed(B_adj), std::forward<Into>(into)...);
 }
 
 /** For X = mdivide_left_spd(A, B): the adjoints of A and of B. */
-template <typename T>
-std::pair<basic_matrix_gpu<T>, basic_matrix_gpu<T>> mdivide_left_spd_adjoint(
-    const view_gpu<T>& A, const view_gpu<T>& X, const view_gpu<T>& X_adj) {
+template <typename T, typename... Into>
+auto mdivide_left_spd_adjoint(const view_gpu<T>& A, const view_gpu<T>& X,
+                              const view_gpu<T>& X_adj, Into&&... into) {
   const detail::operation op("mdivide_left_spd_adjoint");
-  return mdivide_left_spd_adjoint(llt_gpu<T>(A), X, X_adj);
+  return mdivide_left_spd_adjoint(llt_gpu<T>(A), X, X_adj,
+                                  std::forward<Into>(into)...);
 }
 
 /** For log_determinant_spd(A), where f factors A: the adjoint of A, adj A^-1.
  */
-template <typename T>
-basic_matrix_gpu<T> log_determinant_spd_adjoint(const llt_gpu<T>& f,
-                                                detail::same<T> adj = 1) {
-  const detail::operation op("log_determinant_spd_adjoint");
-  return f.inverse() * adj;
+template <typename T, typename... Into>
+auto log_determinant_spd_adjoint(const llt_gpu<T>& f, detail::same<T> adj = 1,
+                                 Into&&... into) {
+  const detail::device_operation op("log_determinant_spd_adjoint", f.matrixL());
+  return detail::contribute(op, detail::computed(f.inverse(), adj),
+                            std::forward<Into>(into)...);
 }
 
 /** For log_determinant_spd(A): the adjoint of A, adj A^-1. */
-template <typename T>
-basic_matrix_gpu<T> log_determinant_spd_adjoint(const view_gpu<T>& A,
-                                                detail::same<T> adj = 1) {
-  const detail::operation op("log_determinant_spd_adjoint");
-  return inverse_spd(A) * adj;
+template <typename T, typename... Into>
+auto log_determinant_spd_adjoint(const view_gpu<T>& A, detail::same<T> adj = 1,
+                                 Into&&... into) {
+  const detail::device_operation op("log_determinant_spd_adjoint", A);
+  return detail::contribute(op, detail::computed(inverse_spd(A), adj),
+                            std::forward<Into>(into)...);
 }
 
 }  // namespace stan::math::gpu

@@ -2,13 +2,13 @@
 #ifndef STAN_MATH_GPU_RUNTIME_CHECK_OPENCL_HPP_
 #define STAN_MATH_GPU_RUNTIME_CHECK_OPENCL_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
 #include <system_error>
 
 #include "stan/math/gpu/runtime/error.hpp"
-#include "stan/math/gpu/runtime/shared_names.hpp"
+#include "stan/math/gpu/support/shared_names.hpp"
 
 namespace stan::math::gpu {
 

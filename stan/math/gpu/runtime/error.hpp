@@ -2,7 +2,7 @@
 #ifndef STAN_MATH_GPU_RUNTIME_ERROR_HPP_
 #define STAN_MATH_GPU_RUNTIME_ERROR_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
 #include <array>
@@ -10,14 +10,15 @@
 #include <system_error>
 
 #include "stan/math/gpu/runtime/opencl.hpp"
-#include "stan/math/gpu/runtime/operation.hpp"
+#include "stan/math/gpu/support/operation.hpp"
+#include "stan/math/gpu/support/process.hpp"
 
 namespace stan::math::gpu::detail {
 
 /** What the loader returns when no driver is installed. */
 inline constexpr cl_int platform_not_found = -1001;
 
-STAN_MATH_GPU_RARE inline std::string error_name(int code) {
+inline std::string error_name(int code) {
   static constexpr std::array failures = {
       "CL_SUCCESS",
       "CL_DEVICE_NOT_FOUND",
@@ -104,24 +105,33 @@ class opencl_category final : public std::error_category {
   }
 };
 
-[[noreturn]] STAN_MATH_GPU_RARE inline void throw_opencl(
-    cl_int code, std::initializer_list<text_part> parts) {
-  throw std::system_error(code, opencl_category::instance(), error_text(parts));
-}
-
 /** Throws std::system_error with the operation's name, `parts` and the code. */
 template <typename... Parts>
 [[noreturn]] void fail_opencl(cl_int code, const Parts&... parts) {
-  throw_opencl(code, {text_part(parts)...});
+  throw std::system_error(code, opencl_category::instance(),
+                          error_text(parts...));
 }
 
 inline void check(cl_int code, const char* call) {
   if (code != CL_SUCCESS) fail_opencl(code, call, " failed");
 }
 
+/** Some drivers report a buffer that does not fit as a lack of resources. */
 inline bool is_out_of_memory(cl_int code) {
   return code == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
-         code == CL_OUT_OF_HOST_MEMORY;
+         code == CL_OUT_OF_RESOURCES || code == CL_OUT_OF_HOST_MEMORY;
+}
+
+/** Call before each use of the driver. A child would hang in its parent's. */
+inline void check_process() {
+  watch_for_fork();
+  if (is_forked_child()) {
+    fail_opencl(
+        CL_INVALID_OPERATION,
+        "this process was forked after its parent had started OpenCL, "
+        "and cannot use the device. Fork before the first use, or start "
+        "a new process");
+  }
 }
 
 }  // namespace stan::math::gpu::detail

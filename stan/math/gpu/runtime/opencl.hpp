@@ -6,7 +6,7 @@
 #ifndef STAN_MATH_GPU_RUNTIME_OPENCL_HPP_
 #define STAN_MATH_GPU_RUNTIME_OPENCL_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
 #ifndef CL_HPP_TARGET_OPENCL_VERSION

@@ -1,38 +1,39 @@
 #ifndef STAN_MATH_GPU_RUNTIME_PROFILER_HPP_
 #define STAN_MATH_GPU_RUNTIME_PROFILER_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "stan/math/gpu/runtime/error.hpp"
-#include "stan/math/gpu/runtime/registry.hpp"
 
-namespace stan::math::gpu::detail {
+namespace stan::math::gpu {
 
 /** The device time of all launches of one kernel. */
 struct kernel_time {
-  std::string name;
-  std::int64_t launches = 0;
-  double milliseconds = 0;
+  std::string name;           ///< of the kernel
+  std::int64_t launches = 0;  ///< their number
+  double milliseconds = 0;    ///< their total
 };
+
+namespace detail {
 
 /** Adds up kernel times from OpenCL events. */
 class profiler {
  public:
-  /** Takes over the event of a launch. */
-  STAN_MATH_GPU_RARE void record(const char* name, cl_event event) {
+  void record(const char* name, cl::Event launch) {
+    constexpr std::size_t most_pending = 1024;
     const std::lock_guard<std::mutex> lock(mutex_);
-    pending_[count_++] = {name, event};
-    if (count_ == pending_.size()) settle();
+    pending_.emplace_back(name, std::move(launch));
+    if (pending_.size() >= most_pending) settle();
   }
 
   /** The times since the last call, the longest first. */
@@ -40,10 +41,8 @@ class profiler {
     const std::lock_guard<std::mutex> lock(mutex_);
     settle();
     std::vector<kernel_time> times;
-    totals_.for_each([&](const std::string& name, kernel_time& total) {
-      total.name = name;
-      if (total.launches > 0) times.push_back(std::exchange(total, {}));
-    });
+    for (const auto& [name, total] : std::exchange(totals_, {}))
+      times.push_back({name, total.launches, total.milliseconds});
     std::sort(times.begin(), times.end(), [](const auto& a, const auto& b) {
       return a.milliseconds > b.milliseconds;
     });
@@ -51,11 +50,6 @@ class profiler {
   }
 
  private:
-  struct timed_launch {
-    const char* name;
-    cl_event event;
-  };
-
   static cl_ulong nanoseconds(cl_event event, cl_profiling_info moment) {
     cl_ulong time = 0;
     check(clGetEventProfilingInfo(event, moment, sizeof(time), &time, nullptr),
@@ -64,11 +58,9 @@ class profiler {
   }
 
   void settle() {
-    while (count_ > 0) {
-      const timed_launch& last = pending_[--count_];
-      const cl::Event event(last.event);
+    for (const auto& [name, event] : std::exchange(pending_, {})) {
       check(clWaitForEvents(1, &event()), "clWaitForEvents");
-      kernel_time& total = totals_[last.name];
+      kernel_time& total = totals_[name];
       total.launches += 1;
       total.milliseconds +=
           1e-6 *
@@ -78,12 +70,13 @@ class profiler {
   }
 
   std::mutex mutex_;
-  std::array<timed_launch, 1024> pending_{};
-  std::size_t count_ = 0;
-  registry<kernel_time> totals_;
+  std::vector<std::pair<const char*, cl::Event>> pending_;
+  std::map<std::string, kernel_time> totals_;
 };
 
-}  // namespace stan::math::gpu::detail
+}  // namespace detail
+
+}  // namespace stan::math::gpu
 
 #endif  // STAN_MATH_GPU
 #endif  // STAN_MATH_GPU_RUNTIME_PROFILER_HPP_

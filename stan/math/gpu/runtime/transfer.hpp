@@ -2,73 +2,86 @@
 #ifndef STAN_MATH_GPU_RUNTIME_TRANSFER_HPP_
 #define STAN_MATH_GPU_RUNTIME_TRANSFER_HPP_
 
-#include "stan/math/gpu/runtime/config.hpp"
+#include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <exception>
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <vector>
 
-#include "stan/math/gpu/runtime/device.hpp"
+#include "stan/math/gpu/runtime/stream.hpp"
 
 namespace stan::math::gpu::detail {
 
+enum class direction { to_device, to_host };
+
 /** `count` runs of `bytes` each, a fixed pitch apart on either side. */
-struct runs {
+struct transfer_region {
   std::size_t bytes;
   std::size_t count;
   std::size_t host_pitch;
   std::size_t device_offset;
   std::size_t device_pitch;
-  bool to_device;  ///< then the host's memory is only read
+  direction way;
 };
 
-/** One blocking call. */
-inline void transfer_directly(device* on, cl_mem buffer, char* host,
-                              const runs& r) {
+/**
+ * One command, and a wait on its event. With some drivers a blocking command
+ * would hold up the queues of other threads too.
+ */
+inline void transfer_directly(stream& on, cl_mem buffer, char* host,
+                              const transfer_region& r) {
   const bool flat =
       r.count == 1 || (r.host_pitch == r.bytes && r.device_pitch == r.bytes);
+  cl::Event done;
   const auto enqueue = [&](auto flat_call, auto rectangle_call) {
     if (flat) {
-      return flat_call(on->queue(), buffer, CL_TRUE, r.device_offset,
-                       r.bytes * r.count, host, 0, nullptr, nullptr);
+      return flat_call(on.handle(), buffer, CL_FALSE, r.device_offset,
+                       r.bytes * r.count, host, 0, nullptr, &done());
     }
     const std::array<std::size_t, 3> from = {
         r.device_offset % r.device_pitch, r.device_offset / r.device_pitch, 0};
     const std::array<std::size_t, 3> origin{};
     const std::array<std::size_t, 3> region = {r.bytes, r.count, 1};
-    return rectangle_call(on->queue(), buffer, CL_TRUE, from.data(),
+    return rectangle_call(on.handle(), buffer, CL_FALSE, from.data(),
                           origin.data(), region.data(), r.device_pitch, 0,
-                          r.host_pitch, 0, host, 0, nullptr, nullptr);
+                          r.host_pitch, 0, host, 0, nullptr, &done());
   };
-  if (r.to_device) {
-    on->call("clEnqueueWriteBuffer", [&] {
+  if (r.way == direction::to_device) {
+    on.call("clEnqueueWriteBuffer", [&] {
       return enqueue(clEnqueueWriteBuffer, clEnqueueWriteBufferRect);
     });
   } else {
-    on->call("clEnqueueReadBuffer", [&] {
+    on.call("clEnqueueReadBuffer", [&] {
       return enqueue(clEnqueueReadBuffer, clEnqueueReadBufferRect);
     });
   }
-  on->note_wait();
+  const cl_int code = clWaitForEvents(1, &done());
+  if (code != CL_SUCCESS) clFinish(on.handle());  // the host's memory is to go
+  check(code, "clWaitForEvents");
 }
 
+inline constexpr std::size_t staging_slots = 4;
+inline constexpr std::size_t staging_slot_bytes = 2 << 20;
+
 /** The staging area's memory, made on first use. */
-inline char* staging_rooms(device* on) {
-  constexpr std::size_t bytes = staging_area::rooms * staging_area::room_bytes;
-  staging_area& area = on->staging;
+inline char* staging_memory(stream& on) {
+  constexpr std::size_t bytes = staging_slots * staging_slot_bytes;
+  staging_area& area = on.staging;
   if (area.mapped == nullptr) {
     if (area.buffer() == nullptr)
-      area.buffer() = on->create_buffer(bytes, CL_MEM_ALLOC_HOST_PTR);
-    on->call("clEnqueueMapBuffer", [&] {
+      area.buffer() = on.create_buffer(bytes, CL_MEM_ALLOC_HOST_PTR);
+    on.call("clEnqueueMapBuffer", [&] {
       cl_int code = CL_SUCCESS;
-      area.mapped = clEnqueueMapBuffer(on->queue(), area.buffer(), CL_TRUE,
+      area.mapped = clEnqueueMapBuffer(on.handle(), area.buffer(), CL_TRUE,
                                        CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
                                        nullptr, nullptr, &code);
       return code;
@@ -77,77 +90,87 @@ inline char* staging_rooms(device* on) {
   return static_cast<char*>(area.mapped);
 }
 
-/** Piece number `index` of a transfer, through page-locked `room`. */
-inline void transfer_piece(device* on, cl_mem buffer, char* host, const runs& r,
-                           std::size_t index, char* room) {
+/** Piece number `number` of a transfer, through a page-locked `slot`. */
+inline void transfer_piece(stream& on, cl_mem buffer, char* host,
+                           const transfer_region& r, std::size_t number,
+                           char* slot) {
   // A piece is several whole runs, or a part of a long one.
-  const std::size_t parts = (r.bytes - 1) / staging_area::room_bytes + 1;
+  const std::size_t parts = (r.bytes - 1) / staging_slot_bytes + 1;
   const std::size_t together =
-      (std::max)(staging_area::room_bytes / r.bytes, std::size_t{1});
-  const std::size_t first = index / parts * together;
-  const std::size_t skipped = index % parts * staging_area::room_bytes;
-  const std::size_t bytes =
-      (std::min)(staging_area::room_bytes, r.bytes - skipped);
-  const runs piece{
+      (std::max)(staging_slot_bytes / r.bytes, std::size_t{1});
+  const std::size_t first = number / parts * together;
+  const std::size_t skipped = number % parts * staging_slot_bytes;
+  const std::size_t bytes = (std::min)(staging_slot_bytes, r.bytes - skipped);
+  const transfer_region piece{
       bytes,          (std::min)(together, r.count - first),
       bytes,          r.device_offset + first * r.device_pitch + skipped,
-      r.device_pitch, r.to_device};
+      r.device_pitch, r.way};
   host += first * r.host_pitch + skipped;
-  if (r.to_device) {
+  if (r.way == direction::to_device) {
     for (std::size_t j = 0; j < piece.count; ++j)
-      std::memcpy(room + j * bytes, host + j * r.host_pitch, bytes);
-    transfer_directly(on, buffer, room, piece);
+      std::memcpy(slot + j * bytes, host + j * r.host_pitch, bytes);
+    transfer_directly(on, buffer, slot, piece);
   } else {
-    transfer_directly(on, buffer, room, piece);
+    transfer_directly(on, buffer, slot, piece);
     for (std::size_t j = 0; j < piece.count; ++j)
-      std::memcpy(host + j * r.host_pitch, room + j * bytes, bytes);
+      std::memcpy(host + j * r.host_pitch, slot + j * bytes, bytes);
   }
 }
 
 /**
  * A GPU reads page-locked memory several times as fast as ordinary memory, and
  * faster than one core can fill it. So a large transfer goes in pieces, with a
- * few threads that each copy through a page-locked room of their own.
+ * few threads that each copy through a page-locked slot of their own.
  */
-inline void transfer(device* on, cl_mem buffer, char* host, const runs& r) {
-  constexpr std::size_t room_bytes = staging_area::room_bytes;
-  if (on->shapes.vector_bytes > 0 || r.bytes * r.count < 2 * room_bytes) {
-    return transfer_directly(on, buffer, host, r);
-  }
-  check_process();
-  const std::lock_guard<std::mutex> lock(on->staging.mutex);
-  char* rooms = staging_rooms(on);
-  const std::size_t pieces = r.bytes > room_bytes
-                                 ? r.count * ((r.bytes - 1) / room_bytes + 1)
-                                 : (r.count - 1) / (room_bytes / r.bytes) + 1;
+inline void transfer_in_pieces(stream& on, cl_mem buffer, char* host,
+                               const transfer_region& r) {
+  const std::lock_guard<std::mutex> lock(on.staging.mutex);
+  char* slots = staging_memory(on);
+  const std::size_t pieces =
+      r.bytes > staging_slot_bytes
+          ? r.count * ((r.bytes - 1) / staging_slot_bytes + 1)
+          : (r.count - 1) / (staging_slot_bytes / r.bytes) + 1;
+  const std::size_t workers = (std::min)(staging_slots, pieces / 2);
   std::atomic<std::size_t> next{0};
-  std::array<std::exception_ptr, staging_area::rooms> errors;
+  std::vector<std::exception_ptr> errors(workers);
   const auto work = [&, name = operation::name()](std::size_t worker) {
     const operation op(name);
     try {
-      for (std::size_t index = next++; index < pieces; index = next++) {
-        transfer_piece(on, buffer, host, r, index, rooms + worker * room_bytes);
-      }
+      for (std::size_t number = next++; number < pieces; number = next++)
+        transfer_piece(on, buffer, host, r, number,
+                       slots + worker * staging_slot_bytes);
     } catch (...) {
       errors[worker] = std::current_exception();
     }
   };
-  std::array<std::thread, staging_area::rooms> helpers;
+  std::vector<std::thread> helpers;
+  helpers.reserve(workers);
   try {
-    for (std::size_t worker = 1;
-         worker < (std::min)(helpers.size(), pieces / 2); ++worker) {
-      helpers[worker] = std::thread(work, worker);
-    }
+    for (std::size_t worker = 1; worker < workers; ++worker)
+      helpers.emplace_back(work, worker);
   } catch (const std::system_error&) {
     // The threads that did start share the work.
   }
   work(0);
-  for (std::thread& helper : helpers) {
-    if (helper.joinable()) helper.join();
-  }
+  for (std::thread& helper : helpers) helper.join();
   for (const std::exception_ptr& error : errors) {
     if (error) std::rethrow_exception(error);
   }
+}
+
+/** With direction::to_device, the host's memory is only read. */
+inline void transfer(stream& on, cl_mem buffer, char* host,
+                     const transfer_region& r) {
+  const std::size_t bytes = r.bytes * r.count;
+  if (on.device().kind == device_class::cpu || bytes < 2 * staging_slot_bytes) {
+    transfer_directly(on, buffer, host, r);
+  } else {
+    transfer_in_pieces(on, buffer, host, r);
+  }
+  on.note_wait();
+  (r.way == direction::to_device ? counters.bytes_to_device
+                                 : counters.bytes_to_host) +=
+      static_cast<std::int64_t>(bytes);
 }
 
 }  // namespace stan::math::gpu::detail

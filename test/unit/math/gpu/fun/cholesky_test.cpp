@@ -4,6 +4,7 @@
 #include <cmath>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "test/support/device.hpp"
 
@@ -80,23 +81,38 @@ TEST(cholesky_decompose, is_accurate_on_nearly_singular_covariances) {
 }
 
 TEST(cholesky_decompose, takes_subnormal_pivots) {
-  const matrix_gpu L = cholesky_decompose(up(S3() * 0x1p-1040));
-  // The entries have only 39 bits, which is 2^14 roundoffs.
-  EXPECT_CLOSE(L, L3() * 0x1p-520, 0x1p14);
-  if (device().info.is_cpu()) {
-    EXPECT_SAME(L, L3() * 0x1p-520);
-  }
+  EXPECT_SAME(cholesky_decompose(up(S3() * 0x1p-1040)), L3() * 0x1p-520);
+  EXPECT_SAME(cholesky_decompose(up(min_matrix(150) * 9 * 0x1p-1060)),
+              lower(MatrixXd::Constant(150, 150, 3 * 0x1p-530)));
+  const MatrixXd D = rows_of({{1}, {0x1p-520}, {0x1p300}}).asDiagonal();
+  EXPECT_SAME(cholesky_decompose(up(times(D, times(S3(), D)))).row(1),
+              times(D, L3()).row(1));
 }
 
-/** Shrinks the sizes at which the tensor path turns to recursion. */
+/** Shrinks the sizes at which the back end in use turns to recursion. */
 TEST(cholesky_decompose, is_accurate_across_each_switch_over) {
-  const auto usual = device().tensor_shapes;
-  device().tensor_shapes.sole_order = 128;
-  device().tensor_shapes.potrf_order = 256;
-  device().tensor_shapes.potrf_width = device().tensor_shapes.trsm_order = 128;
-  for (const int n : {127, 128, 129, 255, 256, 257, 700})
-    expect_accurate<double>(random_spd(n));
-  device().tensor_shapes = usual;
+  const matrix_gpu A = up(random_spd(700));
+  const auto launches = [&] { return launches_of([&] { inverse_spd(A); }); };
+  const auto usual_launches = launches();
+  const auto check = [&] {
+    EXPECT_GT(launches(), usual_launches);
+    for (const int n : {127, 128, 129, 255, 256, 257, 700})
+      expect_accurate<double>(random_spd(n));
+  };
+  if (on_tensor_path()) {
+    const auto usual = tensor_shapes();
+    tensor_shapes().low_latency_order = 128;
+    tensor_shapes().potrf_order = 256;
+    tensor_shapes().potrf_width = tensor_shapes().trsm_order = 128;
+    check();
+    tensor_shapes() = usual;
+  } else {
+    auto& blocks = portable_shapes<double>().blocks;
+    const auto usual = std::exchange(
+        blocks, {blocks.triangle / 2, blocks.trsv / 2, blocks.lu_panel});
+    check();
+    blocks = usual;
+  }
 }
 
 TYPED_TEST(cholesky, never_reports_failure_as_success) {

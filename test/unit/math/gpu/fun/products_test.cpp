@@ -46,19 +46,28 @@ TEST(multiply, matches_the_closed_form) {
   }
 }
 
+/** Runs `check` with each of the gemm shapes in use as the only one. */
+template <typename T, typename Check>
+void with_each_tile_shape(Check check) {
+  const auto with_each = [&](auto& shapes) {
+    const auto all = shapes;
+    for (const auto& shape : all) {
+      shapes = {shape};
+      check();
+    }
+    shapes = all;
+  };
+  if (sizeof(T) == 4) return with_each(portable_shapes<T>().gemm_float);
+  if (on_tensor_path()) return with_each(tensor_shapes().gemm);
+  with_each(portable_shapes<T>().gemm_double);
+}
+
 /** The device picks among shapes by size; this tries each at one ragged size.
  */
 TYPED_TEST(products, every_tile_shape_agrees) {
-  const bool tensor = device().on_tensor_path() && sizeof(TypeParam) == 8;
-  auto& shapes = tensor                   ? device().tensor_shapes.gemm
-                 : sizeof(TypeParam) == 8 ? device().shapes.gemm_double
-                                          : device().shapes.gemm_float;
-  const auto all = shapes;
   const MatrixXd a = random_integers(1161, 203);
   const MatrixXd b = random_integers(203, 131);
-  for (const auto& shape : all) {
-    if (shape.group == 0) break;
-    shapes = {{shape}};
+  with_each_tile_shape<TypeParam>([&] {
     EXPECT_SAME(up<TypeParam>(a) * up<TypeParam>(b), times(a, b));
     EXPECT_SAME(by_rows<TypeParam>(a) * by_rows<TypeParam>(b), times(a, b));
     EXPECT_SAME(tcrossprod(inset<TypeParam>(a)), times(a, a.transpose()));
@@ -66,22 +75,30 @@ TYPED_TEST(products, every_tile_shape_agrees) {
     EXPECT_SAME(up<TypeParam>(poisoned(a)).template triangular<Lower>() *
                     up<TypeParam>(b),
                 times(lower(a), b));
-  }
-  shapes = all;
+  });
 }
 
 TEST(product, is_the_same_in_many_launches) {
-  auto& shapes = device().on_tensor_path() ? device().tensor_shapes.gemm
-                                           : device().shapes.gemm_double;
-  const auto all = shapes;
-  shapes = {{all.front()}};
-  shapes.front().lockstep = 1;
-  const MatrixXd a = random_integers(2100, 20);
-  const MatrixXd expected = times(a, a.transpose());
+  // The tensor path realigns its groups; the portable one minds the watchdog.
+  const int inner = on_tensor_path()
+                        ? 20
+                        : 600 * static_cast<int>(device().info.compute_units);
+  const MatrixXd a = random_integers(2100, inner);
+  const MatrixXd v = random_integers(2100, 1);
   const auto A = up<double>(a);
-  EXPECT_SAME(A * A.transpose(), expected);
-  EXPECT_SAME(tcrossprod(A), expected);
-  shapes = all;
+  const auto check = [&] {
+    matrix_gpu C;
+    EXPECT_GT(launches_of([&] { C = A * A.transpose(); }), 1);
+    EXPECT_SAME(C * up(v), times(a, times(a.transpose(), v)));
+    EXPECT_SAME(tcrossprod(A), down(C));
+  };
+  if (!on_tensor_path()) return check();
+  const auto all = tensor_shapes().gemm;
+  tensor_shapes().gemm = {all.front()};
+  tensor_shapes().gemm.front().lockstep = 1;
+  check();
+  tensor_shapes().gemm = all;
+  EXPECT_SAME(A * A.transpose(), times(a, a.transpose()));
 }
 
 TYPED_TEST(products, meet_the_entrywise_bound) {

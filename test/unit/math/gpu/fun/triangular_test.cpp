@@ -50,18 +50,21 @@ TYPED_TEST(triangular, solves_and_inverts_at_every_edge) {
 }
 
 TEST(triangular_solve, is_accurate_on_ill_conditioned_factors) {
-  const auto usual = device().tensor_shapes;
-  for (const int order : {usual.trsm_order, 128}) {
-    device().tensor_shapes.trsm_order = order;
-    device().tensor_shapes.trsv_order = 2 * order;
+  const auto check = [] {
     for (const double scale : {1e-145, 1.0, 1e145}) {
       for (const int count : {1, 70})
         expect_all_solves<double>(
             eigen_cholesky(nearly_singular_covariance(600, 1e-11)) * scale,
             count);
     }
-  }
-  device().tensor_shapes = usual;
+  };
+  check();
+  if (!on_tensor_path()) return;  // it has recursed already
+  const auto usual = tensor_shapes();
+  tensor_shapes().trsm_order = 128;
+  tensor_shapes().trsv_order = 256;
+  check();
+  tensor_shapes() = usual;
 }
 
 TYPED_TEST(triangular, refuses_bad_triangles) {

@@ -98,8 +98,7 @@ TYPED_TEST(views, with_missing_entries_can_be_solved_with) {
   const auto S = up<TypeParam>(s);
   const auto D = S.template triangular<Lower>().template triangular<Upper>();
   const MatrixXd inverse_d = MatrixXd(s.diagonal().cwiseInverse().asDiagonal());
-  EXPECT_CLOSE(lower_triangular_inverse(S.template triangular<Upper>()),
-               inverse_d, 4);
+  EXPECT_CLOSE(lower_triangular_inverse(D), inverse_d, 4);
   EXPECT_CLOSE(inverse_spd(D), inverse_d, 8);
   EXPECT_CLOSE(inverse(S.template triangular<Lower>()), eigen_inverse(lower(s)),
                100);

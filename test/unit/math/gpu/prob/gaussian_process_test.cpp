@@ -193,24 +193,29 @@ TEST(gp_log_marginal, of_the_co2_series) {
               1, 1e-10);
 }
 
-TEST(gp_log_marginal_gradient, matches_the_reference_values) {
+/** The parameter is the line of gp-reference.csv. */
+using gp_references = ::testing::TestWithParam<int>;
+INSTANTIATE_TEST_SUITE_P(each, gp_references, ::testing::Range(0, 10));
+
+TEST_P(gp_references, match_scikit_learn) {
+  REQUIRE_DATA("gp-reference.csv");
   const std::vector<record> records =
       read_records(data_path("gp-reference.csv"));
-  if (records.empty()) GTEST_SKIP() << "no " << data_path("gp-reference.csv");
-  EXPECT_EQ(records.size(), 10U);
-  for (const record& r : records) {
-    if (r["n"] > 3000 && device().info.is_cpu()) continue;
-    SCOPED_TRACE(r.name());
-    const MatrixXd table = read_numbers(data_path("gp/" + r.name() + ".csv"));
-    const auto g = gp_log_marginal_gradient(
-        cov::exp_quad(r["alpha"], r["rho"]),
-        up(table.leftCols(table.cols() - 1)),
-        up(standardised(table.rightCols(1))), r["sigma"]);
-    EXPECT_NEAR(g.value / r["log_likelihood"], 1, 1e-10);
-    EXPECT_NEAR(g.d_parameters(0) / r["d_alpha"], 1, 1e-7);
-    EXPECT_NEAR(g.d_parameters(1) / r["d_rho"], 1, 1e-7);
-    EXPECT_NEAR(g.d_parameters(2) / r["d_sigma"], 1, 1e-7);
-  }
+  ASSERT_EQ(records.size(), 10U);
+  const record& r = records[GetParam()];
+  if (r["n"] > 3000 && device().info.is_cpu() &&
+      device().kind != detail::device_class::cpu)
+    GTEST_SKIP() << "a CPU runs kernels shaped for a GPU too slowly for "
+                 << r.name();
+  SCOPED_TRACE(r.name());
+  const MatrixXd table = read_numbers(data_path("gp/" + r.name() + ".csv"));
+  const auto g = gp_log_marginal_gradient(
+      cov::exp_quad(r["alpha"], r["rho"]), up(table.leftCols(table.cols() - 1)),
+      up(standardised(table.rightCols(1))), r["sigma"]);
+  EXPECT_NEAR(g.value / r["log_likelihood"], 1, 1e-10);
+  EXPECT_NEAR(g.d_parameters(0) / r["d_alpha"], 1, 1e-7);
+  EXPECT_NEAR(g.d_parameters(1) / r["d_rho"], 1, 1e-7);
+  EXPECT_NEAR(g.d_parameters(2) / r["d_sigma"], 1, 1e-7);
 }
 
 TYPED_TEST(gp, multi_normal_matches_the_host) {

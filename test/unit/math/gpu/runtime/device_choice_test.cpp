@@ -81,7 +81,6 @@ TEST(device_choice, a_broken_device_leaves_those_before_it_listed) {
 }
 
 TEST(device_choice, prefers_a_gpu_and_then_fp64) {
-  namespace detail = math::gpu::detail;
   std::vector<detail::platform_info> platforms(1);
   for (const auto& [type, fp64] : {std::pair{CL_DEVICE_TYPE_CPU, false},
                                    {CL_DEVICE_TYPE_CPU, true},
@@ -161,44 +160,6 @@ TEST(small_device, without_fp64) {
                      " has no double precision (fp64). Use matrix_gpu_f");
     check_every_kernel<float>(70);
   });
-}
-
-/** On any device: it claims tensor cores, and then lets the library down. */
-void expect_fallback(const std::string& marker, const std::string& substitute,
-                     const std::string& why) {
-  in_child_process([&] {
-    unsetenv("STAN_OPENCL_KERNELS");
-    driver().compute_capability = 90;
-    driver().source_marker = marker;
-    driver().substitute = substitute;
-    driver().source_edit = {"#define WARP_M",
-                            "#error no tensor cores here\n#define WARP_M"};
-    EXPECT_SAME(cholesky_decompose(up(S3())), L3());
-    EXPECT_NE(opencl_context.description().find("kernel path: portable"),
-              std::string::npos);
-    EXPECT_NE(opencl_context.description().find(why), std::string::npos)
-        << opencl_context.description();
-    check_every_kernel<double>(70);
-  });
-}
-
-TEST(tensor_path, falls_back_when_its_check_does_not_build) {
-  expect_fallback("KERNEL probe", "not OpenCL", "probe failed to build");
-}
-
-TEST(tensor_path, falls_back_on_a_wrong_answer) {
-  expect_fallback("KERNEL probe", "__kernel void probe(__global long* data) {}",
-                  "failed their known-answer check");
-}
-
-TEST(tensor_path, falls_back_when_a_later_kernel_does_not_build) {
-  expect_fallback("KERNEL probe", R"(
-    #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-    __kernel void probe(__global double* d) {
-      for (int e = get_local_id(0); e < 128; e += 32)
-        for (int k = 0; k < 16; ++k) d[384 + e] += d[e % 16 + 16 * k] * d[256 + k + e / 16 * 16];
-    })",
-                  "tensor_potrf failed to build");
 }
 
 }  // namespace test

@@ -13,7 +13,7 @@
 
 namespace test {
 
-void fail_call(int number, int code = CL_OUT_OF_RESOURCES) {
+void fail_call(int number, int code = CL_INVALID_OPERATION) {
   driver().faults_made = 0;
   driver().fault_code = code;
   driver().calls_until_fault = number;
@@ -53,7 +53,7 @@ TEST(faults, while_starting_leave_nothing_behind) {
         opencl_context.select_device(0, 0);
         started = true;
       } catch (const std::system_error& error) {
-        EXPECT_EQ(error.code().value(), CL_OUT_OF_RESOURCES);
+        EXPECT_EQ(error.code().value(), CL_INVALID_OPERATION);
         EXPECT_EQ(driver().live_objects, 0);
       }
     }
@@ -134,32 +134,45 @@ TEST(faults, in_an_assignment_leave_the_target_as_it_was) {
   const matrix_gpu B = up(L3());
   for (const auto& assign : std::vector<std::function<void()>>{
            [&] { A = B; }, [&] { A += A.transpose(); }, [&] { A *= B; }}) {
-    for (int number = 0;; ++number) {
+    int number = 0;
+    for (;; ++number) {
       A = up(S3());
       fail_call(number);
       const auto thrown =
-          throws<std::system_error>(assign, "CL_OUT_OF_RESOURCES");
+          throws<std::system_error>(assign, "CL_INVALID_OPERATION");
       if (!fault_was_made()) break;
       ASSERT_TRUE(thrown);
       EXPECT_SAME(A, S3());
     }
+    EXPECT_GT(number, 3) << "too few calls were failed";
+    EXPECT_NE(down(A), S3());
   }
 }
 
 TEST(faults, in_a_large_transfer_reach_the_caller) {
   const MatrixXd a = random(1024, 2048);
-  matrix_gpu A(a);
-  for (int number = 0;; ++number) {
+  matrix_gpu A(1024, 2048);
+  from_matrix_gpu(A);  // makes any staging memory
+  int number = 0;
+  for (;; ++number) {
     fail_call(number);
     const auto thrown = throws<std::system_error>(
-        [&] { math::copy(A, a); }, "copy: clEnqueueWriteBuffer failed");
+        [&] { math::copy(A, a); }, "failed: CL_INVALID_OPERATION");
     if (!fault_was_made()) break;
     ASSERT_TRUE(thrown);
+    A.zeros();
   }
+  EXPECT_GE(number, 2) << "too few calls were failed";
   EXPECT_SAME(A, a);
 }
 
-TEST(out_of_memory, at_first_use_empties_the_pool_and_tries_again) {
+/** The parameter is the code with which a driver says so. */
+using out_of_memory = ::testing::TestWithParam<int>;
+INSTANTIATE_TEST_SUITE_P(each_code, out_of_memory,
+                         ::testing::Values(CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                                           CL_OUT_OF_RESOURCES));
+
+TEST_P(out_of_memory, at_first_use_empties_the_pool_and_tries_again) {
   const matrix_gpu A = up(S3());
   opencl_context.set_pool_limit(1 << 24);
   for (const char* call : {"clCreateBuffer", "clEnqueueNDRangeKernel",
@@ -167,14 +180,14 @@ TEST(out_of_memory, at_first_use_empties_the_pool_and_tries_again) {
     opencl_context.release_memory();
     EXPECT_EQ(matrix_gpu(500, 500).rows(), 500);  // leaves a block in the pool
     driver().fault_only_in = call;
-    fail_call(0, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    fail_call(0, GetParam());
     EXPECT_SAME(cholesky_decompose(A), L3());
     EXPECT_TRUE(fault_was_made());
     EXPECT_LT(opencl_context.memory().pooled, 500U * 500U);
 
     opencl_context.release_memory();
     driver().faults_in_a_row = 2;
-    fail_call(0, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    fail_call(0, GetParam());
     EXPECT_ERROR(std::system_error, cholesky_decompose(A),
                  std::string("is out of memory in ") + call);
     EXPECT_SAME(cholesky_decompose(A), L3());

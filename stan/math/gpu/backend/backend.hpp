@@ -1,0 +1,106 @@
+// What blas/ and lapack/ can ask of a device.
+#ifndef STAN_MATH_GPU_BACKEND_BACKEND_HPP_
+#define STAN_MATH_GPU_BACKEND_BACKEND_HPP_
+
+#include "stan/math/gpu/support/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include <memory>
+#include <string>
+#include <type_traits>
+
+#include "stan/math/gpu/core/status.hpp"
+#include "stan/math/gpu/core/triangle.hpp"
+
+namespace stan::math::gpu::detail {
+
+/** What to do with the entries above the diagonal of a lower C. */
+enum class upper_half { keep, mirror };
+
+/** How much memory a product may take for partial sums, to fill the device. */
+enum class workspace {
+  lean,   ///< a few percent of its matrices', as in a step of a factorisation
+  ample,  ///< up to half of the largest buffer
+};
+
+/** C = alpha A B^T + beta C, for dense A and B and a C stored by columns. */
+template <typename T>
+struct gemm_problem {
+  T alpha;
+  view<T> A;
+  view<T> B;
+  T beta;
+  view<T> C;
+  workspace memory;
+  upper_half upper;
+};
+
+/** One step of an LU factorisation. */
+template <typename T>
+struct lu_panel {
+  view<T> rows;     ///< all columns of the rows that are not yet final
+  index first;      ///< the panel's first column, whose pivot is in the top row
+  index width;      ///< its number of columns
+  view<int> swaps;  ///< gets how far below the diagonal each pivot was found
+  view<int> permutation;  ///< a column that takes part in the row exchanges
+  pivot_status pivots;
+
+  view<T> entries() const { return rows.block(0, first, rows.rows, width); }
+};
+
+/** The sizes that a back end takes at once, whatever else it can. */
+struct block_sizes {
+  int triangle;  ///< the order for potrf and trsm
+  int trsv;      ///< the order for trsv
+  int lu_panel;  ///< the width for getrf
+};
+
+/**
+ * The kernels of one device in one precision. A member that gives false has
+ * done nothing, because the problem is too large to take at once; the caller
+ * then cuts it in two.
+ */
+template <typename T>
+class backend {
+ public:
+  virtual ~backend() = default;
+
+  /** Which kernels run, and why. */
+  virtual std::string description() const = 0;
+
+  virtual block_sizes blocks() const = 0;
+
+  virtual void gemm(stream& on, const gemm_problem<T>& p) = 0;
+
+  /** X = X A^-T, for a dense X. */
+  virtual bool trsm(stream& on, const triangle<T>& A, const view<T>& X) = 0;
+
+  /** x = A^-1 b, for full columns. x may be b. */
+  virtual bool trsv(stream& on, const triangle<T>& A, const view<T>& b,
+                    const view<T>& x) = 0;
+
+  /** Overwrites the leading columns of a lower triangle with its factor's. */
+  virtual bool potrf(stream& on, const view<T>& A, pivot_status pivots) = 0;
+
+  /** Factors the panel with partial pivoting, and exchanges whole rows. */
+  virtual bool getrf(stream& on, const lu_panel<T>& panel) = 0;
+};
+
+struct backends {
+  std::unique_ptr<backend<double>> for_double;
+  std::unique_ptr<backend<float>> for_float;
+};
+
+template <typename T>
+backend<T>& backend_of(const stream& on) {
+  if constexpr (std::is_same_v<T, double>) {
+    return *on.device().kernels->for_double;
+  } else {
+    return *on.device().kernels->for_float;
+  }
+}
+
+}  // namespace stan::math::gpu::detail
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_BACKEND_BACKEND_HPP_

@@ -1,0 +1,41 @@
+// Gives a device its back ends. Each vendor's has a line here.
+#ifndef STAN_MATH_GPU_BACKEND_CHOOSE_HPP_
+#define STAN_MATH_GPU_BACKEND_CHOOSE_HPP_
+
+#include "stan/math/gpu/support/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include <memory>
+#include <string>
+
+#include "stan/math/gpu/backend/nvidia/backend.hpp"
+#include "stan/math/gpu/backend/portable/backend.hpp"
+#include "stan/math/gpu/runtime/settings.hpp"
+
+namespace stan::math::gpu::detail {
+
+/** For a machine on which OpenCL finds no driver. */
+inline constexpr const char* driver_advice = nvidia::driver_advice;
+
+inline std::shared_ptr<backends> choose_backends(stream& on) {
+  const std::string wanted = choice_setting(
+      "STAN_OPENCL_KERNELS", {"portable", "tensor", "tensor80", "tensor90"});
+  auto chosen = std::make_shared<backends>();
+  chosen->for_float = std::make_unique<portable::backend<float>>(
+      on.device(), "float has no other kernels");
+  if (wanted == "portable") {
+    chosen->for_double = std::make_unique<portable::backend<double>>(
+        on.device(), "STAN_OPENCL_KERNELS asks for it");
+  } else if (nvidia::compute_capability(on.device().info) > 0) {
+    chosen->for_double = std::make_unique<nvidia::backend>(on, wanted);
+  } else {
+    chosen->for_double = std::make_unique<portable::backend<double>>(
+        on.device(), "the device is not of compute capability 8.0 or 9.0");
+  }
+  return chosen;
+}
+
+}  // namespace stan::math::gpu::detail
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_BACKEND_CHOOSE_HPP_

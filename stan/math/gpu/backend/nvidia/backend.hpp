@@ -1,0 +1,146 @@
+#ifndef STAN_MATH_GPU_BACKEND_NVIDIA_BACKEND_HPP_
+#define STAN_MATH_GPU_BACKEND_NVIDIA_BACKEND_HPP_
+
+#include "stan/math/gpu/support/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include <atomic>
+#include <cstddef>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "stan/math/gpu/backend/nvidia/probe.hpp"
+#include "stan/math/gpu/backend/nvidia/routines/gemm.hpp"
+#include "stan/math/gpu/backend/nvidia/routines/getrf.hpp"
+#include "stan/math/gpu/backend/nvidia/routines/potrf.hpp"
+#include "stan/math/gpu/backend/nvidia/routines/trsm.hpp"
+#include "stan/math/gpu/backend/nvidia/routines/trsv.hpp"
+#include "stan/math/gpu/backend/portable/backend.hpp"
+
+namespace stan::math::gpu::detail::nvidia {
+
+inline constexpr const char* driver_advice =
+    "If NVIDIA's driver is there, name libnvidia-opencl.so.1 in "
+    "/etc/OpenCL/vendors/nvidia.icd";
+
+/**
+ * Double precision on NVIDIA's tensor cores, through inline PTX. When a kernel
+ * of one variant is unusable the next variant takes over, and at last the
+ * portable kernels, which also take what is too large for these.
+ */
+class backend final : public portable::backend<double> {
+  using fallback = portable::backend<double>;
+
+ public:
+  /** `wanted` is the value of STAN_OPENCL_KERNELS. */
+  backend(stream& on, const std::string& wanted)
+      : fallback(on.device(), ""),
+        variants(variants_for(compute_capability(on.device().info), wanted)) {
+    if (variants.empty()) {
+      why_ =
+          "the device is not of compute capability 8.0 or 9.0; "
+          "STAN_OPENCL_KERNELS=tensor tries a newer one";
+    } else if (!on.device().info.fp64 ||
+               on.device().info.local_bytes < 48 << 10) {
+      why_ = "the device has no fp64, or too little local memory";
+      variants.clear();
+    }
+    start_variant(on, 0);
+  }
+
+  std::string description() const override {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    if (current_ == variants.size()) return describe(why_);
+    return text("tensor (compute capability ",
+                variants[current_].capability / 10, ".0",
+                why_.empty() ? "" : "; ", why_, ")");
+  }
+
+  void gemm(stream& on, const gemm_problem<double>& p) override {
+    const auto run = [&](const tuning& t) {
+      nvidia::gemm(on, t, p);
+      return true;
+    };
+    if (!attempt(on, run)) fallback::gemm(on, p);
+  }
+
+  bool trsm(stream& on, const triangle<double>& A,
+            const view<double>& X) override {
+    return attempt(
+               on,
+               [&](const tuning& t) { return nvidia::trsm(on, t, A, X); }) ||
+           fallback::trsm(on, A, X);
+  }
+
+  bool trsv(stream& on, const triangle<double>& A, const view<double>& b,
+            const view<double>& x) override {
+    return attempt(
+               on,
+               [&](const tuning& t) { return nvidia::trsv(on, t, A, b, x); }) ||
+           fallback::trsv(on, A, b, x);
+  }
+
+  bool potrf(stream& on, const view<double>& A, pivot_status pivots) override {
+    return attempt(on,
+                   [&](const tuning& t) {
+                     return nvidia::potrf(on, t, A, pivots);
+                   }) ||
+           fallback::potrf(on, A, pivots);
+  }
+
+  bool getrf(stream& on, const lu_panel<double>& panel) override {
+    return attempt(on,
+                   [&](const tuning& t) {
+                     return nvidia::getrf(on, t, panel, launcher_);
+                   }) ||
+           fallback::getrf(on, panel);
+  }
+
+  std::vector<tuning> variants;  ///< best first
+
+ private:
+  /** `run(tuning)` for the first variant that works; false if none does. */
+  template <typename Run>
+  bool attempt(stream& on, Run run) {
+    for (std::size_t v = current_; v < variants.size(); v = current_) {
+      try {
+        return run(variants[v]);
+      } catch (const unusable_kernel& failure) {
+        const std::lock_guard<std::mutex> lock(mutex_);
+        if (current_ != v) continue;  // another thread met it too
+        note(v, failure);
+        start_variant(on, v + 1);
+      }
+    }
+    return false;
+  }
+
+  /** Takes the first variant from number v on that passes the probe. */
+  void start_variant(stream& on, std::size_t v) {
+    for (; v < variants.size(); ++v) {
+      try {
+        probe(on, variants[v]);
+        break;
+      } catch (const unusable_kernel& failure) {
+        note(v, failure);
+      }
+    }
+    current_ = v;
+  }
+
+  void note(std::size_t v, const unusable_kernel& failure) {
+    why_ += text(why_.empty() ? "" : "; ", "for ", variants[v].capability / 10,
+                 ".0, ", failure.why);
+  }
+
+  mutable std::mutex mutex_;
+  std::atomic<std::size_t> current_{0};
+  std::string why_;
+  cooperative_launcher launcher_{panel_packets};
+};
+
+}  // namespace stan::math::gpu::detail::nvidia
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_BACKEND_NVIDIA_BACKEND_HPP_

@@ -1,0 +1,66 @@
+// The known-answer check that a variant must pass before it is used.
+#ifndef STAN_MATH_GPU_BACKEND_NVIDIA_PROBE_HPP_
+#define STAN_MATH_GPU_BACKEND_NVIDIA_PROBE_HPP_
+
+#include "stan/math/gpu/support/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include <algorithm>
+#include <cstddef>
+#include <system_error>
+#include <vector>
+
+#include "stan/math/gpu/backend/nvidia/kernel.hpp"
+#include "stan/math/gpu/runtime/transfer.hpp"
+
+namespace stan::math::gpu::detail::nvidia {
+
+inline constexpr const char* probe_source =
+#include "stan/math/gpu/backend/nvidia/probe.cl"
+    ;  // NOLINT(whitespace/semicolon)
+
+inline kernel_spec probe_spec(const tuning& shapes) {
+  int bytes = shapes.low_latency.local_bytes();
+  for (const tile_shape& tile : shapes.gemm)
+    bytes = (std::max)(bytes, tile.local_bytes());
+  kernel_spec spec = tensor_spec(shapes, "tensor_probe", {probe_source}, 32);
+  spec.define("LOCAL_ENTRIES", bytes / 8 + 16);  // and the kernels' barriers
+  return spec;
+}
+
+/**
+ * Multiplies small integers on the tensor cores, and compares.
+ * @throw unusable_kernel if the device fails
+ */
+inline void probe(stream& on, const tuning& shapes) {
+  // A (16 x 16), B (16 x 8), C, and zeros for the kernel's own use.
+  std::vector<double> data(1024);
+  for (int e = 0; e < 384; ++e) data[e] = (e * e + 3 * e) % 23 - 11;
+  const std::size_t bytes = data.size() * sizeof(double);
+  const cl::Buffer buffer(on.create_buffer(bytes));
+  const auto move = [&](direction way) {
+    transfer_directly(on, buffer(), reinterpret_cast<char*>(data.data()),
+                      {bytes, 1, 0, 0, 0, way});
+  };
+  move(direction::to_device);
+  with_kernel(on, probe_spec(shapes),
+              [&](kernel& k) { launch(on, k, 1, buffer()); });
+  try {
+    move(direction::to_host);
+  } catch (const std::system_error& error) {
+    throw unusable_kernel{"the known-answer check stopped with " +
+                          error_name(error.code().value())};
+  }
+  for (int e = 0; e < 128; ++e) {
+    double expected = 0;
+    for (int k = 0; k < 16; ++k)
+      expected += data[e % 16 + 16 * k] * data[256 + k + e / 16 * 16];
+    if (data[384 + e] != expected)
+      throw unusable_kernel{"the kernels failed their known-answer check"};
+  }
+}
+
+}  // namespace stan::math::gpu::detail::nvidia
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_BACKEND_NVIDIA_PROBE_HPP_

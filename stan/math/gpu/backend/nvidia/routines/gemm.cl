@@ -1,0 +1,27 @@
+R"=====(
+// The gemm of the tensor path; plan.cl states the operation. The sums
+// leave through local memory, so that C and its mirror image are both written
+// in whole cache lines.
+
+KERNEL tensor_gemm(__global double* c_buffer, layout c_layout,
+                   __global double* a_buffer, layout a_layout,
+                   __global double* b_buffer, layout b_layout, double alpha,
+                   double beta, plan p, __global double* workspace) {
+  __local double memory[LARGER(STAGES * STAGE, TILE_N * TILE_PITCH)] FOR_COPIES;
+  __local mbarrier barriers[2 * STAGES];
+  const task t = take_task(dense(view(a_buffer, a_layout), A_BY_ROWS),
+                           dense(view(b_buffer, b_layout), B_BY_ROWS),
+                           view(c_buffer, c_layout), alpha, beta, p, workspace);
+  if (band_misses(t.C, TILE_M, TILE_N)) return;
+
+  block sum[BLOCKS_M][BLOCKS_N] = {{{{{0}}}}};
+  pipeline r = start_pipeline(memory, barriers);
+  accumulate(sum, &r, t.A, t.B, t.first, DEPTH, t.steps);
+  store_tile(memory, TILE_PITCH, sum, 1);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  write_tile(t.C, memory, TILE_PITCH, false, t.alpha, t.beta);
+  if (t.mirror.rows > 0)
+    write_tile(t.mirror, memory, TILE_PITCH, true, t.alpha, 0);
+}
+)====="

@@ -1,0 +1,98 @@
+R"=====(
+// Cholesky of a lower trapezoid in one launch: dataflow.cl with X = T = A, and
+// a factorisation in place of the solve on the diagonal.
+
+// Factors the leading `order` columns of a diagonal tile, 16 at a time, and
+// solves for any rows below them. In each warp, lanes 0 to 15 factor the 16 x 16
+// diagonal block, a row each, and lanes 16 to 31 carry the warp's own rows
+// through the same steps.
+HELPER void factor_tile(__local double* tile, int order, int pivots_before,
+                        __global status* word) {
+#pragma unroll 1
+  for (int c = 0; c < order; c += 16) {
+    const bool active = 16 * WARP >= c;
+    const int i = LANE < 16 ? c + LANE : 16 * WARP + LANE - 16;
+    __local double* row = tile + i + c * TILE_PITCH;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (active && c > 0) update_columns(tile, tile, c);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    double x[16], own_pivot = row[LANE % 16 * TILE_PITCH];
+#pragma unroll
+    for (int j = 0; j < 16; ++j) x[j] = row[j * TILE_PITCH];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (!active) continue;
+
+    double unscale = 1;
+    const bool tiny = LANE < 16 && own_pivot > 0 && own_pivot < TINY_PIVOT;
+    if (first_lane(tiny) < 32) {
+      const double scale = from_lane(tiny ? PIVOT_SCALE : 1, LANE % 16);
+#pragma unroll
+      for (int j = 0; j < 16; ++j) x[j] *= from_lane(scale, j) * (LANE < 16 ? scale : 1);
+      own_pivot *= scale * scale;
+      unscale = scale == 1 ? 1 : 1 / PIVOT_SCALE;
+    }
+
+#pragma unroll
+    for (int j = 0; j < 16; ++j) {
+      // One Newton step gives r 43 bits; root and entry then correct themselves.
+      const double pivot = from_lane(own_pivot, j);
+      const double seed = rough_reciprocal_root(pivot);
+      const double r = fma(fma(-pivot * seed, seed, 1.0), 0.5 * seed, seed);
+      const double root = square_root(pivot, r), entry = quotient(x[j], root, r);
+      if (LANE > j) own_pivot = fma(-entry, entry, own_pivot);
+#pragma unroll
+      for (int k = j + 1; k < 16; ++k)
+        x[k] = fma(-entry, from_lane(entry, k), x[k]);
+      if (LANE >= 16) row[j * TILE_PITCH] = i == c + j ? root * unscale : entry;
+    }
+    const bool failed = LANE < 16 && i < order && !usable_pivot(own_pivot);
+    if (first_lane(failed) == LANE && 16 * WARP == c)
+      report_pivot(word, pivots_before + i, own_pivot * unscale * unscale);
+  }
+}
+
+KERNEL tensor_potrf(__global double* a_buffer, layout a_layout,
+                    int pivots_before, __global status* word,
+                    __global progress* p) {
+  __local double memory[MEMORY] FOR_COPIES;
+  __local mbarrier barriers[2 * STAGES];
+  __local int message;
+  pipeline r = start_pipeline(memory, barriers);
+  const matrix A = dense(view(a_buffer, a_layout), false);
+  const int tile_rows = ceil_div(A.rows, TILE);
+  int i = take_ticket(p, &message), j = 0;
+  for (; i >= tile_rows; ++j) i -= tile_rows - j - 1;
+  const matrix X = corner(A, i * TILE, j * TILE);
+  const int order = min(TILE, X.cols);
+
+  block sum[BLOCKS_M][BLOCKS_N];
+  start_sum(sum, memory, X);
+  for (int done = 0; done < j;) {
+    const int ready =
+        min(j, await_progress(p->finished + i, p->finished + j, done, &message));
+    accumulate(sum, &r, corner(A, i * TILE, 0), corner(A, j * TILE, 0),
+               done * TILE, DEPTH, (ready - done) * (TILE / DEPTH));
+    done = ready;
+  }
+  store_tile(memory, TILE_PITCH, sum, -1);
+
+  if (i == j) {
+    factor_tile(memory, order, pivots_before + j * TILE, word);
+  } else {
+    await_progress(p->finished + j, p->finished + j, j, &message);
+    const matrix L = corner(A, j * TILE, j * TILE);
+    __local double* to = memory + TILE * TILE_PITCH;
+    if (order == TILE && comes_in_pairs(L, TILE, false)) {
+      for (int k = 0; k < TILE; k += DEPTH) {
+        const pairs slab = pairs_of(corner(L, 0, k), TILE, TILE_PITCH, false);
+        fetch_pairs(to + k * TILE_PITCH, &slab, true, 0, 1);
+      }
+    } else {
+      fetch_entries(to, 1, TILE_PITCH, L, TILE, TILE, false);
+    }
+    solve_tile(memory, 0, order);
+  }
+  publish(X, memory, TILE_PITCH, p->finished + i, j + 1);
+  leave(p, tile_rows);
+}
+)====="

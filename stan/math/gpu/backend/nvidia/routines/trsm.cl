@@ -1,0 +1,54 @@
+R"=====(
+// Solves X T^T = B in place in one launch, as dataflow.cl describes. With an
+// upper triangle the tile columns are taken `backward`, and each tile is
+// reversed in local memory, which makes its triangle a lower one.
+
+KERNEL tensor_trsm(__global double* x_buffer, layout x_layout,
+                   __global double* t_buffer, layout t_layout, int backward,
+                   int unit, __global progress* p) {
+  __local double memory[MEMORY] FOR_COPIES;
+  __local mbarrier barriers[2 * STAGES];
+  __local int message;
+  pipeline r = start_pipeline(memory, barriers);
+  const matrix all = dense(view(x_buffer, x_layout), A_BY_ROWS);
+  const matrix T = dense(view(t_buffer, t_layout), B_BY_ROWS);
+  const int tile_rows = ceil_div(all.rows, TILE);
+  const int last = ceil_div(all.cols, TILE) - 1;
+  const int ticket = take_ticket(p, &message);
+  const int i = ticket % tile_rows, turn = ticket / tile_rows;
+  const int j = backward ? last - turn : turn;
+  const matrix rows = corner(all, i * TILE, 0), X = corner(rows, 0, j * TILE);
+
+  // The first tile columns stay zero if they are zero in these rows.
+  int done = max(0, backward ? last - (rows.high + TILE - 1) / TILE
+                             : rows.low / TILE);
+  if (turn >= done) {
+    block sum[BLOCKS_M][BLOCKS_N];
+    start_sum(sum, memory, X);
+    while (done < turn) {
+      const int ready =
+          await_progress(p->finished + i, p->finished + i, done, &message);
+      accumulate(sum, &r, rows, corner(T, j * TILE, 0),
+                 backward ? (last - done + 1) * TILE - DEPTH : done * TILE,
+                 backward ? -DEPTH : DEPTH, (ready - done) * (TILE / DEPTH));
+      done = ready;
+    }
+
+    const int sign = backward ? -1 : 1, origin = backward ? TILE - 1 : 0;
+    const int order = unit ? 0 : min(TILE, X.cols);
+    __local double* tile = memory + origin * TILE_PITCH;
+    fetch_entries(tile + TILE * TILE_PITCH + origin, sign, sign * TILE_PITCH,
+                  corner(T, j * TILE, j * TILE), TILE, TILE, B_BY_ROWS);
+    store_tile(tile, sign * TILE_PITCH, sum, -1);
+    // Columns past the edge must be zero, as they come first when reversed.
+    if (X.cols < TILE) {
+      barrier(CLK_LOCAL_MEM_FENCE);
+      for (int e = X.cols * TILE + ITEM; e < TILE * TILE; e += GROUP)
+        tile[e % TILE + e / TILE * sign * TILE_PITCH] = 0;
+    }
+    solve_tile(memory, backward ? TILE - order : 0, backward ? TILE : order);
+    publish(X, tile, sign * TILE_PITCH, p->finished + i, turn + 1);
+  }
+  leave(p, tile_rows);
+}
+)====="

@@ -1,0 +1,155 @@
+R"=====(
+// What the one-launch Cholesky and triangular solve share. Each group makes one
+// TILE x TILE tile of X,
+//
+//   X(i, j) = (B(i, j) - sum over k < j of X(i, k) T(j, k)^T) T(j, j)^-T,
+//
+// and takes the terms of the sum as other groups finish them. Tiles are handed
+// out by ticket, column by column, so a group waits only for groups that have
+// already started. No value, NaN included, keeps a group from finishing.
+
+#define TILE TILE_M
+#define MEMORY LARGER(STAGES * STAGE, 2 * TILE * TILE_PITCH + 2 * TILE)
+
+// All zero between launches.
+typedef struct {
+  int tickets, groups_done;
+  int finished[1]; // for each tile row, how many tile columns are final
+} progress;
+
+HELPER int take_ticket(__global progress* p, __local int* message) {
+  if (ITEM == 0) *message = atomic_inc(&p->tickets);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return *message;
+}
+
+// Waits until both counters pass `done`, and gives the smaller.
+HELPER int await_progress(const __global int* first, const __global int* second,
+                          int done, __local int* message) {
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (WARP == 0) {
+    const __global int* counter = LANE == 0 ? first : second;
+    int ready = 0;
+    if (LANE < 2) {
+      do ready = acquire(counter);
+      while (ready <= done);
+    }
+    ready = min(ready, int_from_lane(ready, 1));
+    if (LANE == 0) *message = ready;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return *message;
+}
+
+// The last group to leave zeroes the counters for the next launch.
+HELPER void leave(__global progress* p, int tile_rows) {
+  if (ITEM != 0) return;
+  fence_device();
+  if (atomic_inc(&p->groups_done) != get_num_groups(0) - 1) return;
+  fence_device();
+  p->tickets = p->groups_done = 0;
+  for (int i = 0; i < tile_rows; ++i) p->finished[i] = 0;
+}
+
+// sum = -B, for the tile at B's corner.
+HELPER void start_sum(block sum[BLOCKS_M][BLOCKS_N], __local double* tile,
+                      matrix B) {
+  fetch_entries(tile, 1, TILE_PITCH, B, TILE, TILE, A_BY_ROWS);
+  await_copies();
+  barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+  for (int i = 0; i < BLOCKS_M; ++i) {
+#pragma unroll
+    for (int j = 0; j < BLOCKS_N; ++j) {
+      sum[i][j] = load_block(
+          tile + WARP_ROW + 16 * i + (WARP_COLUMN + 16 * j) * TILE_PITCH,
+          TILE_PITCH, !A_BY_ROWS, -1);
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+// Takes what columns 0 to c - 1 contribute off the 16 columns from c, in the
+// warp's 16 rows of a tile: X(:, c..) -= X(:, ..c) L(c.., ..c)^T.
+HELPER void update_columns(__local double* tile, const __local double* L,
+                           int c) {
+  __local double* rows = tile + 16 * WARP;
+  const __local double* a = rows + fragment_start(TILE_PITCH, false, true);
+  const __local double* b = L + c + fragment_start(TILE_PITCH, false, false);
+  block sum = load_block(rows + c * TILE_PITCH, TILE_PITCH, true, -1);
+#pragma unroll 1
+  for (int k = 0; k < c; k += 16, a += 16 * TILE_PITCH, b += 16 * TILE_PITCH) {
+    const double8 x = load_a(a, TILE_PITCH, false);
+    mma(sum.side[0], x, load_b(b, TILE_PITCH, false));
+    mma(sum.side[1], x, load_b(b + 8, TILE_PITCH, false));
+  }
+  store_block(rows + c * TILE_PITCH, TILE_PITCH, true, &sum, -1);
+}
+
+HELPER void solve_row_by_division(__local double* row, const __local double* L,
+                                  const __local double2* diagonal) {
+#pragma unroll 1
+  for (int j = 0; j < 16; ++j) {
+    double x = row[j * TILE_PITCH];
+#pragma unroll 1
+    for (int k = 0; k < j; ++k) x = fma(-row[k * TILE_PITCH], L[j + k * TILE_PITCH], x);
+    row[j * TILE_PITCH] = x / diagonal[j].x;
+  }
+}
+
+// tile = tile L^-T by substitution. L is being copied to the memory after the
+// tile. Its diagonal counts as 1 outside first_stored to end_stored.
+HELPER void solve_tile(__local double* tile, int first_stored, int end_stored) {
+  __local double* L = tile + TILE * TILE_PITCH;
+  __local double2* diagonal = (__local double2*)(L + TILE * TILE_PITCH);
+  await_copies();
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (ITEM < TILE) {
+    const bool stored = first_stored <= ITEM && ITEM < end_stored;
+    const double d = stored ? L[ITEM * (TILE_PITCH + 1)] : 1;
+    diagonal[ITEM] = (double2)(d, fabs(d) < 1 / PIVOT_SCALE ? NAN : 1 / d);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+#pragma unroll 1
+  for (int c = 0; c < TILE; c += 16) {
+    if (c > 0) update_columns(tile, L, c);
+    sync_warp();
+    if (LANE < 16) {  // a row each
+      __local double* row = tile + 16 * WARP + LANE + c * TILE_PITCH;
+      const __local double* corner = L + c * (TILE_PITCH + 1);
+      double x[16];
+#pragma unroll
+      for (int j = 0; j < 16; ++j) x[j] = row[j * TILE_PITCH];
+#pragma unroll
+      for (int j = 0; j < 16; ++j) {
+        const double2 d = diagonal[c + j];
+        x[j] = quotient(x[j], d.x, d.y);
+#pragma unroll
+        for (int k = (j + 1) / 2 * 2; k < 16; k += 2) {
+          const double2 l = *(const __local double2*)(corner + k + j * TILE_PITCH);
+          if (k > j) x[k] = fma(-x[j], l.x, x[k]);
+          x[k + 1] = fma(-x[j], l.y, x[k + 1]);
+        }
+      }
+      // Whatever left the range of the reciprocals has reached the last entry.
+      if (isfinite(x[15])) {
+#pragma unroll
+        for (int j = 0; j < 16; ++j) row[j * TILE_PITCH] = x[j];
+      } else {
+        solve_row_by_division(row, corner, diagonal + c);
+      }
+    }
+    sync_warp();
+  }
+}
+
+// Writes a finished tile to X's corner, and tells the groups that wait for it.
+HELPER void publish(matrix X, const __local double* tile, int pitch,
+                    __global int* finished, int count) {
+  barrier(CLK_LOCAL_MEM_FENCE);
+  write_tile(X, tile, pitch, A_BY_ROWS, 1, 0);
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  if (ITEM == 0) release(finished, count);
+}
+)====="

@@ -1,0 +1,122 @@
+R"=====(
+// A TILE_M x TILE_N tile of A B^T on the tensor cores, by one group. Each warp
+// sums WARP_M x WARP_N of it, as blocks, from the slabs in the pipeline, whose DEPTH
+// is the 16 of mma().
+
+#define BLOCKS_M (WARP_M / 16)
+#define BLOCKS_N (WARP_N / 16)
+#define WARP_ROW (WARP % (TILE_M / WARP_M) * WARP_M)
+#define WARP_COLUMN (WARP / (TILE_M / WARP_M) * WARP_N)
+#define TILE_PITCH (TILE_M + 4)  // of a whole tile in local memory
+
+// A warp's fragments: where its first lie in the pipeline's first stage, and those
+// that are to be multiplied next.
+typedef struct {
+  const __local double *a_first, *b_first;
+  double8 a[BLOCKS_M];
+  double4 b;
+} fragments;
+
+// That of the warp's i-th 16 rows of A, or j-th 8 rows of B.
+HELPER double8 a_fragment(const fragments* f, pipeline_state slab, int i) {
+  const int offset = entry_offset(16 * i, 0, A_PITCH, A_BY_ROWS);
+  return load_a(f->a_first + slab.stage * STAGE + offset, A_PITCH, A_BY_ROWS);
+}
+
+HELPER double4 b_fragment(const fragments* f, pipeline_state slab, int j) {
+  const int offset = entry_offset(8 * j, 0, B_PITCH, B_BY_ROWS);
+  return load_b(f->b_first + slab.stage * STAGE + offset, B_PITCH, B_BY_ROWS);
+}
+
+HELPER fragments first_fragments(const pipeline* r) {
+  fragments f = {r->memory + entry_offset(WARP_ROW, 0, A_PITCH, A_BY_ROWS) +
+                     fragment_start(A_PITCH, A_BY_ROWS, !A_BY_ROWS),
+                 r->memory + entry_offset(WARP_COLUMN, 0, B_PITCH, B_BY_ROWS) +
+                     fragment_start(B_PITCH, B_BY_ROWS, false) + A_SLAB};
+  PIN_POINTER(f.a_first);
+  PIN_POINTER(f.b_first);
+  await_full(r, r->consumer_state);
+#pragma unroll
+  for (int i = 0; i < BLOCKS_M; ++i) f.a[i] = a_fragment(&f, r->consumer_state, i);
+  f.b = b_fragment(&f, r->consumer_state, 0);
+  return f;
+}
+
+// Multiplies one slab, and fetches a later one.
+//
+// The work goes in short sections, each for one fragment of B. Beside its
+// products a section loads the next one, and starts its share of the later slab.
+// So memory is never asked for much at once. The last turns to the next slab.
+HELPER void multiply_slab(block sum[BLOCKS_M][BLOCKS_N], pipeline* r, producer* s,
+                          fragments* now, bool is_last) {
+  enum { sections = 2 * BLOCKS_N };
+  // If the later slab is the next, it must be under way before it is awaited.
+  enum { fetching = sections - (AHEAD == 1) };
+  const pipeline_state slab = r->consumer_state, next = after(slab);
+  await_empty(r, s->producer_state);
+#pragma unroll
+  for (int j = 0; j < sections; ++j) {
+    const bool turning = j == sections - 1;
+    const double4 b = now->b;
+    if (turning) await_full(r, is_last ? slab : next);  // faster than a branch
+    now->b = turning ? b_fragment(now, next, 0) : b_fragment(now, slab, j + 1);
+    if (j < fetching) fetch_slab(r, s, j, fetching);
+#pragma unroll
+    for (int i = 0; i < BLOCKS_M; ++i) {
+      mma(sum[i][j / 2].side[j % 2], now->a[i], b);
+      if (turning) now->a[i] = a_fragment(now, next, i);
+    }
+  }
+  arrive_as_warp(r->empty + slab.stage);
+  r->consumer_state = next;
+}
+
+// Carries each sum on; at the `end`, it takes in all that was carried instead.
+HELPER void carry_blocks(block high[BLOCKS_M][BLOCKS_N],
+                         block low[BLOCKS_M][BLOCKS_N], bool end) {
+#pragma unroll
+  for (int b = 0; b < BLOCKS_M * BLOCKS_N; ++b) {
+#pragma unroll
+    for (int e = 0; e < 8; ++e) {
+      double* h = &high[b / BLOCKS_N][b % BLOCKS_N].side[e / 4][e % 4];
+      double* l = &low[b / BLOCKS_N][b % BLOCKS_N].side[e / 4][e % 4];
+      if (end) {
+        *l += *h;
+      } else {
+        carry(h, l);
+      }
+    }
+  }
+}
+
+// sum += A B^T over `steps` slabs, the first at column k and each `advance`
+// after the last. The pipeline's memory must be free, and is again on return.
+HELPER void accumulate(block sum[BLOCKS_M][BLOCKS_N], pipeline* r, matrix A,
+                       matrix B, int k, int advance, int steps) {
+  if (steps == 0) return;
+  producer s = start_producer(r, A, B, k, advance, steps);
+#pragma unroll 1
+  for (int slab = 0; slab < AHEAD; ++slab) fetch_slab(r, &s, 0, 1);
+  fragments now = first_fragments(r);
+  block high[BLOCKS_M][BLOCKS_N] = {{{{{0}}}}};
+#pragma unroll 1
+  while (s.left > -AHEAD) {
+    multiply_slab(sum, r, &s, &now, s.left == 1 - AHEAD);
+    if (CARRY && (s.left & (CARRY / DEPTH - 1)) == 0) carry_blocks(high, sum, false);
+  }
+  if (CARRY) carry_blocks(high, sum, true);
+  barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+HELPER void store_tile(__local double* to, int pitch,
+                       block sum[BLOCKS_M][BLOCKS_N], double sign) {
+#pragma unroll
+  for (int i = 0; i < BLOCKS_M; ++i) {
+#pragma unroll
+    for (int j = 0; j < BLOCKS_N; ++j) {
+      store_block(to + WARP_ROW + 16 * i + (WARP_COLUMN + 16 * j) * pitch,
+                  pitch, !A_BY_ROWS, &sum[i][j], sign);
+    }
+  }
+}
+)====="

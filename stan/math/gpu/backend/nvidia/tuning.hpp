@@ -1,0 +1,100 @@
+// The tensor kernels' shapes and switch-over sizes, as data.
+#ifndef STAN_MATH_GPU_BACKEND_NVIDIA_TUNING_HPP_
+#define STAN_MATH_GPU_BACKEND_NVIDIA_TUNING_HPP_
+
+#include "stan/math/gpu/support/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "stan/math/gpu/backend/portable/gemm/plan.hpp"
+#include "stan/math/gpu/runtime/discovery/query.hpp"
+
+namespace stan::math::gpu::detail::nvidia {
+
+/** A tile for the tensor cores. Its depth is the 16 of one instruction. */
+struct tile_shape : gemm_shape {
+  int warp_m;
+  int warp_n;
+  int stages;        ///< of the pipeline
+  int lockstep = 0;  ///< columns after which groups are realigned; 0 for never
+
+  /** The pipeline's, or two whole tiles'; pipeline.cl has the padding. */
+  int local_bytes() const {
+    const int pipeline = stages * (depth + 4) * (tile_m + tile_n);
+    return 8 * (std::max)(pipeline, tile_n * (tile_m + 4));
+  }
+};
+
+/** The kernels for one compute capability. */
+struct tuning {
+  int capability;  ///< 90 for 9.0
+  std::vector<tile_shape> gemm;
+  tile_shape dataflow;     ///< the tile of the one-launch Cholesky and solve
+  tile_shape low_latency;  ///< the same tile, with a multiprocessor to itself
+  int low_latency_order;   ///< the largest Cholesky bound by its critical path
+  int potrf_order;         ///< the largest Cholesky done in one launch
+  int potrf_width;         ///< the width of a larger one's panels
+  int trsm_order;          ///< the largest triangle solved with in one launch
+  int trsv_order;          ///< the same with one vector
+  int panel_group;         ///< rows of an LU panel for each group
+};
+
+// A tile is: {rows, columns, depth, group, resident groups, GFLOP/s}, a warp's
+// rows and columns, stages, lockstep.
+// clang-format off
+inline tuning tuning_90() {
+  return {/*capability=*/90,
+          {{{128, 128, 16, 256, 1, 480}, 64, 32, 5, 65536},
+           {{128,  64, 16, 256, 1, 450}, 32, 32, 5},
+           {{ 64,  64, 16, 128, 2, 410}, 32, 32, 5},
+           {{ 32,  32, 16, 128, 4, 260}, 16, 16, 5}},
+          /*dataflow=*/   {{64, 64, 16, 128, 2, 0}, 32, 32, 5},
+          /*low_latency=*/{{64, 64, 16, 128, 1, 0}, 32, 32, 7},
+          /*low_latency_order=*/6000, /*potrf_order=*/8192, /*potrf_width=*/2048,
+          /*trsm_order=*/4608, /*trsv_order=*/32768, /*panel_group=*/256};
+}
+
+/** Within 48 KiB of local memory. */
+inline tuning tuning_80() {
+  return {/*capability=*/80,
+          {{{64, 64, 16, 128, 3, 140}, 32, 32, 2}},
+          /*dataflow=*/   {{32, 32, 16, 64, 6, 0}, 32, 16, 3},
+          /*low_latency=*/{{32, 32, 16, 64, 6, 0}, 32, 16, 3},
+          /*low_latency_order=*/0, /*potrf_order=*/1024, /*potrf_width=*/256,
+          /*trsm_order=*/512, /*trsv_order=*/32768, /*panel_group=*/256};
+}
+// clang-format on
+
+/** 90 for 9.0; 0 for another vendor's device. */
+inline int compute_capability(const device_info& info) {
+  if (!contains(info.extensions, "cl_nv_device_attribute_query")) return 0;
+  constexpr cl_device_info major = 0x4000;
+  constexpr cl_device_info minor = 0x4001;
+  const auto ask = [&](auto... what) {
+    return clGetDeviceInfo(info.handle, what...);
+  };
+  return 10 * query<int>("clGetDeviceInfo", ask, major) +
+         query<int>("clGetDeviceInfo", ask, minor);
+}
+
+/**
+ * The variants to try, best first. Cards other than 8.0 and 9.0 may have slow
+ * tensor cores for double, so they get none unless STAN_OPENCL_KERNELS, whose
+ * value is `wanted`, asks.
+ */
+inline std::vector<tuning> variants_for(int capability,
+                                        const std::string& wanted) {
+  const bool asked = !wanted.empty() && (wanted != "tensor" || capability > 90);
+  if (capability < 80 || (capability != 80 && capability != 90 && !asked))
+    return {};
+  if (capability < 90 || wanted == "tensor80") return {tuning_80()};
+  return {tuning_90(), tuning_80()};
+}
+
+}  // namespace stan::math::gpu::detail::nvidia
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_BACKEND_NVIDIA_TUNING_HPP_

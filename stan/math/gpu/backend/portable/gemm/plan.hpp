@@ -1,0 +1,180 @@
+// Picks a product's tile shape and slicing, from a simple model of its time.
+// Every back end's gemm shares it.
+#ifndef STAN_MATH_GPU_BACKEND_PORTABLE_GEMM_PLAN_HPP_
+#define STAN_MATH_GPU_BACKEND_PORTABLE_GEMM_PLAN_HPP_
+
+#include "stan/math/gpu/support/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "stan/math/gpu/backend/backend.hpp"
+
+namespace stan::math::gpu::detail {
+
+inline constexpr const char* gemm_plan_source =
+#include "stan/math/gpu/backend/portable/gemm/plan.cl"
+    ;  // NOLINT(whitespace/semicolon)
+
+inline constexpr const char* carry_source =
+#include "stan/math/gpu/core/carry.cl"
+    ;  // NOLINT(whitespace/semicolon)
+
+/** One way to run a gemm kernel. */
+struct gemm_shape {
+  int tile_m;
+  int tile_n;
+  int depth;      ///< columns of A and B in a slab
+  int group;      ///< work-items
+  int resident;   ///< groups that share a compute unit
+  double gflops;  ///< of one compute unit; for comparing shapes
+};
+
+/** The twin of `plan` in plan.cl, which explains it. */
+struct gemm_plan {
+  cl_int first;
+  cl_int whole;
+  cl_int slices;
+  cl_int lower;
+  cl_int mirror;
+};
+
+/** The sizes of a product. */
+struct gemm_size {
+  index m;
+  index n;
+  index k;
+  bool lower;       ///< only C's lower trapezoid is wanted
+  bool triangular;  ///< an operand is, so tiles differ in length
+  index workspace;  ///< the most entries that the slices may take
+  index units;      ///< the device's compute units
+
+  /**
+   * Whether the sums are so long that they must carry their rounding errors.
+   * That takes twice the registers, which a product with a short side can
+   * spare.
+   */
+  bool has_long_sums() const { return k > 1024 && k >= 4 * (std::min)(m, n); }
+};
+
+template <typename T>
+gemm_size size_of(const gemm_problem<T>& p, const device_info& info) {
+  const std::size_t bytes =
+      p.memory == workspace::lean
+          ? (std::max)(p.A.memory->bytes(), p.C.memory->bytes()) / 24
+          : info.largest_allocation / 2;
+  return {p.C.rows,
+          p.C.cols,
+          p.A.cols,
+          p.C.is_lower() && p.C.rows >= p.C.cols,
+          !p.A.is_full() || !p.B.is_full(),
+          static_cast<index>(bytes / sizeof(T)),
+          info.compute_units};
+}
+
+struct gemm_schedule {
+  gemm_shape shape;
+  gemm_plan plan;
+  index tiles;
+  double microseconds;
+  bool long_sums;
+
+  index sliced_tiles() const { return tiles - plan.whole; }
+  index groups() const { return plan.whole + sliced_tiles() * plan.slices; }
+};
+
+inline gemm_schedule schedule_shape(const gemm_shape& shape,
+                                    const gemm_size& size) {
+  constexpr double tile_overhead = 64;  // in columns of the inner dimension
+  constexpr double reduce_launch = 4;   // microseconds
+  constexpr double reduce_speed = 1e5;  // entries a microsecond
+  const index units = size.units;
+  const index tile_cols = ceil_div(size.n, shape.tile_n);
+  const bool lower = size.lower && shape.tile_m == shape.tile_n;
+  const index tiles = ceil_div(size.m, shape.tile_m) * tile_cols -
+                      (lower ? tile_cols * (tile_cols - 1) / 2 : 0);
+  const double entries = static_cast<double>(shape.tile_m) * shape.tile_n;
+  const auto time = [&](double rounds, index inner) {
+    return rounds * 2e-3 * entries *
+           (static_cast<double>(inner) + tile_overhead) / shape.gflops;
+  };
+  const auto rounds = [&](index groups) {
+    return static_cast<double>(ceil_div(groups, units));
+  };
+
+  // Tiles of unequal length even out by themselves, once there are enough.
+  const bool evens_out = size.triangular && tiles >= 2 * units * shape.resident;
+  gemm_schedule best{
+      shape,
+      {0, narrow(tiles), 1, lower ? 1 : 0, 0},
+      tiles,
+      time(evens_out ? static_cast<double>(tiles) / static_cast<double>(units)
+                     : rounds(tiles),
+           size.k),
+      size.has_long_sums()};
+  const index whole = tiles - tiles % (units * shape.resident);
+  const index rest = tiles - whole;
+  if (rest == 0 || evens_out) return best;
+  for (index filled = 1; filled <= (std::max)(3, shape.resident); ++filled) {
+    const index slices =
+        (std::min)({filled * units / rest, size.k / (4 * index{shape.depth}),
+                    size.workspace / (rest * shape.tile_m * shape.tile_n)});
+    if (slices < 2) continue;
+    const double sliced =
+        time(rounds(whole), size.k) +
+        time(rounds(rest * slices), ceil_div(size.k, slices)) + reduce_launch +
+        static_cast<double>(rest * slices) * entries / reduce_speed;
+    if (sliced < best.microseconds) {
+      best.plan.whole = narrow(whole);
+      best.plan.slices = narrow(slices);
+      best.microseconds = sliced;
+    }
+  }
+  return best;
+}
+
+/** The fastest of `shapes`, which are gemm_shapes or derive from that. */
+template <typename Shape>
+std::pair<Shape, gemm_schedule> schedule_gemm(const std::vector<Shape>& shapes,
+                                              const gemm_size& size) {
+  std::pair<Shape, gemm_schedule> best{};
+  for (const Shape& shape : shapes) {
+    constexpr int most_long_sums = 32;  // for each work-item of a GPU
+    if (size.has_long_sums() && shape.group > 1 &&
+        shape.tile_m * shape.tile_n > most_long_sums * shape.group &&
+        shapes.size() > 1)
+      continue;
+    const gemm_schedule other = schedule_shape(shape, size);
+    if (best.second.tiles == 0 || other.microseconds < best.second.microseconds)
+      best = {shape, other};
+  }
+  return best;
+}
+
+/** Whether each of a tile kernel's two dense operands is stored by rows. */
+struct storage_orders {
+  bool a_by_rows;
+  bool b_by_rows;
+
+  template <typename T>
+  static storage_orders of(const view<T>& A, const view<T>& B) {
+    return {A.row_stride != 1, B.row_stride != 1};
+  }
+};
+
+inline kernel_spec& define_tile(kernel_spec& spec, const gemm_shape& shape,
+                                storage_orders orders) {
+  return spec.define("TILE_M", shape.tile_m)
+      .define("TILE_N", shape.tile_n)
+      .define("DEPTH", shape.depth)
+      .define("A_BY_ROWS", orders.a_by_rows)
+      .define("B_BY_ROWS", orders.b_by_rows);
+}
+
+}  // namespace stan::math::gpu::detail
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_BACKEND_PORTABLE_GEMM_PLAN_HPP_

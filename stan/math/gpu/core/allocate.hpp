@@ -1,0 +1,83 @@
+#ifndef STAN_MATH_GPU_CORE_ALLOCATE_HPP_
+#define STAN_MATH_GPU_CORE_ALLOCATE_HPP_
+
+#include "stan/math/gpu/support/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include <algorithm>
+#include <memory>
+#include <stdexcept>
+#include <type_traits>
+
+#include "stan/math/gpu/core/view_argument.hpp"
+
+namespace stan::math::gpu::detail {
+
+template <typename T>
+void require_precision(const device_info& info) {
+  if (std::is_same_v<T, double> && !info.fp64) {
+    fail_opencl(CL_INVALID_DEVICE, info.name,
+                " has no double precision (fp64). Use matrix_gpu_f, or select "
+                "another device");
+  }
+}
+
+inline void require_size(index rows, index cols) {
+  if (rows < 0 || cols < 0)
+    fail<std::invalid_argument>("the size ", shape(rows, cols), " is negative");
+}
+
+/** A matrix without entries, which needs no device. */
+template <typename T>
+view<T> empty_view(index rows, index cols) {
+  require_size(rows, cols);
+  return {{}, rows, cols, 0, 1, (std::max)(rows, index{1})};
+}
+
+/** An uninitialised matrix with padded columns. */
+template <typename T>
+view<T> allocate(stream& on, index rows, index cols) {
+  if (rows <= 0 || cols <= 0) return empty_view<T>(rows, cols);
+  const device_info& info = on.device().info;
+  require_precision<T>(info);
+  const double wanted =
+      static_cast<double>(rows) * static_cast<double>(cols) * sizeof(T);
+  const auto limit = static_cast<double>(info.largest_allocation);
+  if (wanted > limit || rows > largest_extent || cols > largest_extent) {
+    fail_opencl(CL_INVALID_BUFFER_SIZE, "a ", shape(rows, cols),
+                " matrix needs ", wanted, " bytes, but the limit on ",
+                info.name, " is ", info.largest_allocation, " bytes, and ",
+                largest_extent, " rows or columns");
+  }
+  // Whole cache lines, but no stride that maps all columns to one cache set.
+  index stride = rows == 1 ? 1 : round_up(rows, rows < 256 ? 2 : 16);
+  if (stride % 128 == 0 && cols > 1 && info.is_cpu()) stride += 16;
+  if (static_cast<double>(stride * cols) * sizeof(T) > limit) stride = rows;
+  return {std::make_shared<allocation>(on, stride * cols * sizeof(T)),
+          rows,
+          cols,
+          0,
+          1,
+          stride};
+}
+
+/** An uninitialised matrix of A's shape. */
+template <typename T>
+view<T> allocate_like(stream& on, const view<T>& A) {
+  return allocate<T>(on, A.rows, A.cols);
+}
+
+/** An uninitialised batch, with its matrices side by side and no padding. */
+template <typename T>
+view<T> allocate_batch(stream& on, index count, index rows, index cols) {
+  view<T> batch = allocate<T>(on, rows, count * cols).left(cols);
+  batch.col_stride = rows;
+  batch.count = count;
+  batch.batch_stride = rows * cols;
+  return batch;
+}
+
+}  // namespace stan::math::gpu::detail
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_CORE_ALLOCATE_HPP_

@@ -1,0 +1,30 @@
+// Rows or columns picked by a column of indices. C must not overlap A.
+#ifndef STAN_MATH_GPU_EXPR_GATHER_HPP_
+#define STAN_MATH_GPU_EXPR_GATHER_HPP_
+
+#include "stan/math/gpu/support/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include "stan/math/gpu/expr/map.hpp"
+
+namespace stan::math::gpu::detail {
+
+/** C(i, :) = A(rows(i), :). */
+template <typename T>
+void gather_rows(stream& on, const view<T>& C, const view<T>& A,
+                 const view<int>& rows) {
+  map(on, C, {"get(view(data0, X0), x1, j)", A, rows.repeat(C.cols)});
+}
+
+/** C(:, j) = A(:, columns(j)). */
+template <typename T>
+void gather_columns(stream& on, const view<T>& C, const view<T>& A,
+                    const view<int>& columns) {
+  map(on, C,
+      {"get(view(data0, X0), i, x1)", A, columns.repeat(C.rows).transpose()});
+}
+
+}  // namespace stan::math::gpu::detail
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_EXPR_GATHER_HPP_

@@ -1,0 +1,90 @@
+#ifndef STAN_MATH_GPU_RUNTIME_PROGRAM_KERNEL_SPEC_HPP_
+#define STAN_MATH_GPU_RUNTIME_PROGRAM_KERNEL_SPEC_HPP_
+
+#include "stan/math/gpu/support/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "stan/math/gpu/support/text.hpp"
+
+namespace stan::math::gpu::detail {
+
+inline constexpr const char* prelude_source =
+#include "stan/math/gpu/runtime/program/prelude.cl"
+    ;  // NOLINT(whitespace/semicolon)
+
+/** One variant of a built-in kernel: its source files and its constants. */
+class kernel_spec {
+ public:
+  /** The kernel `name`, with `real` as T, for groups of `group` work-items. */
+  template <typename T>
+  static kernel_spec of(const char* name, std::vector<const char*> sources,
+                        int group) {
+    static_assert(std::is_same_v<T, double> || std::is_same_v<T, float>);
+    return kernel_spec(name, std::move(sources), group, sizeof(T));
+  }
+
+  kernel_spec& define(const char* name, std::string_view value) {
+    key_.append("#define ").append(name).append(" ").append(value).append("\n");
+    return *this;
+  }
+
+  kernel_spec& define(const char* name, int value) {
+    return define(name, std::to_string(value));
+  }
+
+  /** For a kernel that is right only in a group of exactly the given size. */
+  kernel_spec& fix_group() {
+    may_shrink_ = false;
+    return *this;
+  }
+
+  const char* name() const { return name_; }
+  int group() const { return group_; }
+  bool may_shrink() const { return may_shrink_; }
+
+  /** The lines that tell this variant from all others. */
+  const std::string& key() const { return key_; }
+
+  /** A float program holds no double code, so it builds without fp64. */
+  std::string source(int group) const {
+    std::string all = text(
+        is_double_ ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "",
+        "#define real ", is_double_ ? "double" : "float", "\n#define GROUP ",
+        group, "\n", key_, prelude_source);
+    for (const char* part : sources_) all += part;
+    return all;
+  }
+
+ private:
+  kernel_spec(const char* name, std::vector<const char*> sources, int group,
+              int real_bytes)
+      : name_(name),
+        sources_(std::move(sources)),
+        group_(group),
+        is_double_(real_bytes == 8) {
+    constexpr std::size_t usual_length = 400;
+    key_.reserve(usual_length);
+    define("NAME", name)
+        .define("WANTED_GROUP", group)
+        .define("REAL_BYTES", real_bytes);
+  }
+
+  const char* name_;
+  std::vector<const char*> sources_;
+  int group_;
+  bool is_double_;
+  bool may_shrink_ = true;
+  std::string key_;
+};
+
+}  // namespace stan::math::gpu::detail
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_RUNTIME_PROGRAM_KERNEL_SPEC_HPP_
