@@ -32,6 +32,11 @@ void run(const std::set<std::string>& named, const benchmark::sizes& given) {
   std::map<std::string, std::function<void()>> sections = {
       {"gp", [&] { benchmark::gaussian_process(all); }},
       {"bandwidth", [&] { benchmark::bandwidth(large); }},
+      {"streams",
+       [&] {
+         for (const int n : either({1024, 2225})) benchmark::streams(n);
+       }},
+      {"baseline", [&] { benchmark::versus_baseline(all); }},
       {"transfers", benchmark::transfers},
       {"offload", benchmark::offload_crossovers},
       {"memory", [&] { benchmark::memory(large); }},

@@ -22,6 +22,8 @@ void versus_peer(const std::string& name, const sizes& orders);
 void gaussian_process(const sizes& orders);
 void bandwidth(int n);
 void transfers();
+void streams(int n);
+void versus_baseline(const sizes& orders);
 void offload_crossovers();
 void memory(int n);
 void profile(int n);
@@ -29,7 +31,7 @@ void profile(int n);
 /** One row: our time, the peer's, and our speed over the peer's. */
 inline void report(const std::string& what, std::int64_t n, double ours,
                    const std::string& against, double theirs) {
-  std::printf("| %-26s | %7d | %9.3f | %-22s | %9.3f | %6.2f |\n", what.c_str(),
+  std::printf("| %-26s | %7d | %9.4f | %-22s | %9.4f | %6.2f |\n", what.c_str(),
               static_cast<int>(n), ours, against.c_str(), theirs,
               theirs / ours);
   std::fflush(stdout);

@@ -29,12 +29,35 @@ bool works(int n) {
   return false;
 }
 
+/** Streams share one input, hand results on, and end with work queued. */
+bool streams_work(const math::matrix_gpu& shared, math::matrix_gpu* result) {
+  {
+    const math::stream_gpu::scope use{math::stream_gpu()};
+    *result = shared * shared;
+    *result += shared;
+  }
+  const math::stream_gpu own;
+  const math::stream_gpu adopted(
+      cl::CommandQueue(math::opencl_context.context()));
+  for (const math::stream_gpu& stream : {own, adopted, own}) {
+    const math::stream_gpu::scope use(stream);
+    math::map_gpu(result->buffer(), 20, 20, result->outer_stride()) += shared;
+  }
+  return trace(*result) == 100;
+}
+
 int main() {
+  const math::matrix_gpu shared = math::identity(20);
+  std::vector<math::matrix_gpu> results(8);
   std::atomic<int> failures{0};
   std::vector<std::thread> threads;
   threads.reserve(8);
   for (int t = 0; t < 8; ++t)
-    threads.emplace_back([&failures, t] { failures += works(30 + t) ? 0 : 1; });
+    threads.emplace_back([&, t] {
+      failures += works(30 + t) && streams_work(shared, &results[t]) ? 0 : 1;
+    });
   for (std::thread& thread : threads) thread.join();
+  for (const math::matrix_gpu& result : results)
+    failures += sum(result) == 100 ? 0 : 1;
   return failures;
 }

@@ -1,5 +1,6 @@
 """Other compilers, standards, neighbours and ways of linking."""
 
+import hashlib
 import unittest
 from pathlib import Path
 
@@ -23,6 +24,21 @@ class Platforms(Case):
                      "-lOpenCL")
         self.succeed("./a.out")
 
+    def test_a_program_of_release_1_0(self):
+        source = HERE / "released/release_1_0.cpp"
+        self.assertEqual(hashlib.sha256(source.read_bytes()).hexdigest()[:16],
+                         "RELEASEHASH", "that program is never edited")
+        self.succeed("g++", *FLAGS, source, "-lOpenCL")
+        self.succeed("./a.out")
+
+    def test_compiler_flags_and_eigen_settings(self):
+        for flags in (["-DEIGEN_DEFAULT_TO_ROW_MAJOR", "-DNDEBUG"],
+                      ["-O2", "-ffast-math"],
+                      ["-DEIGEN_DEFAULT_DENSE_INDEX_TYPE=int"]):
+            self.succeed("g++", *FLAGS, "-Wno-maybe-uninitialized", *flags,
+                         HERE / "settings.cpp", "-lOpenCL")
+            self.succeed("./a.out")
+
     def test_mingw_beside_windows_h(self):
         # Only this of the host's headers may be seen by the cross compiler.
         (self.folder / "CL").symlink_to("/usr/include/CL")
@@ -34,7 +50,8 @@ class Platforms(Case):
         headers = "".join(
             f"#include <{name}>\n" for name in
             "algorithm array atomic charconv cmath exception functional locale"
-            " map memory mutex optional sstream thread unordered_map vector"
+            " map memory mutex optional set sstream thread tuple vector"
+            " unordered_map"
             " Eigen/Dense stan/math/gpu/runtime/opencl.hpp".split())
         (self.folder / "macros.cpp").write_text(
             headers + "#define min(a, b) !\n#define max(a, b) !\n"

@@ -2,6 +2,7 @@
 // other. A hang ends in an alarm.
 #ifdef STAN_OPENCL
 
+#include <cstddef>
 #include <cstdio>
 #include <map>
 #include <stdexcept>
@@ -61,6 +62,32 @@ TEST(stress, eight_threads_share_the_device) {
         seed(t);
         repeat_factorisations(200);
       });
+    for (std::thread& thread : threads) thread.join();
+  });
+}
+
+TEST(stress, eight_streams_run_lu_panels_at_once) {
+  in_child_process([] {
+    opencl_context.set_pool_limit(std::size_t{1} << 34);
+    // The largest panels want over a quarter of a large card's compute units
+    // each.
+    const bool gpu = device().info.is_gpu();
+    const matrix_gpu G = up(random(gpu ? 9500 : 300, gpu ? 9500 : 300));
+    const auto factor = [&](int part) {
+      const auto n = G.rows() / part;
+      return log_determinant(G.block(0, 0, n, n));
+    };
+    const std::map<int, double> wanted = {
+        {1, factor(1)}, {2, factor(2)}, {5, factor(5)}};
+    std::vector<std::thread> threads(8);
+    for (std::thread& thread : threads) {
+      thread = std::thread([&] {
+        const math::stream_gpu::scope use{math::stream_gpu()};
+        for (const int part : {1, 5, 2, 5, 1, 2})
+          EXPECT_EQ(factor(part), wanted.at(part));
+        repeat_factorisations(50);
+      });
+    }
     for (std::thread& thread : threads) thread.join();
   });
 }

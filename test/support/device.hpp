@@ -15,6 +15,7 @@ namespace test {
 namespace math = stan::math;
 namespace cov = stan::math::gpu::cov;
 using math::matrix_gpu;
+using math::matrix_gpu_f;
 using math::opencl_context;
 
 inline constexpr auto Lower = math::TriangularViewGPU::Lower;

@@ -44,7 +44,7 @@ struct driver_state {
   int compute_capability = 0;
   std::string language;    ///< as in "OpenCL C 1.1"
   std::string gpu_vendor;  ///< makes the device that vendor's GPU
-  bool rounds_division = false;
+  unsigned compute_units = 0;
   std::size_t memory_bytes = 0;  ///< allocations beyond this total fail
 
   /** Leaves new buffers unset, for Oclgrind to track. */

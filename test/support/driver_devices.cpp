@@ -82,8 +82,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what,
     return say_text(d.gpu_vendor);
   if (what == CL_DEVICE_TYPE && !d.gpu_vendor.empty())
     return say(cl_device_type{CL_DEVICE_TYPE_GPU});
-  if (what == CL_DEVICE_SINGLE_FP_CONFIG && d.rounds_division)
-    return say(cl_device_fp_config{CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT});
+  if (what == CL_DEVICE_MAX_COMPUTE_UNITS && d.compute_units != 0)
+    return say(d.compute_units);
   if (what == 0x4000 && d.compute_capability != 0)
     return say(d.compute_capability / 10);
   if (what == 0x4001 && d.compute_capability != 0)

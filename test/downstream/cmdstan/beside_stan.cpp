@@ -72,6 +72,25 @@ double call_shared_names(const M& S, const M& v) {
   return total;
 }
 
+/** Factors one of Stan's matrices in its own buffer, and lets Stan read the
+ * factor. */
+bool factors_in_stans_buffer(const Eigen::MatrixXd& s) {
+  const math::matrix_cl<double> theirs(s);
+  theirs.wait_for_read_write_events();
+  // Stan's own queue is out of order wherever the device allows that.
+  const math::stream_gpu stream(cl::CommandQueue(
+      math::opencl_context.context(), math::opencl_context.device()[0]));
+  const math::stream_gpu::scope use(stream);
+  const auto uploaded = math::gpu::opencl_context.counters().bytes_to_device;
+  math::block_gpu<double> A =
+      math::map_gpu<double>(theirs.buffer(), theirs.rows(), theirs.cols());
+  A = math::cholesky_decompose(A);
+  stream.finish();
+  return A.buffer()() == theirs.buffer()() &&
+         math::gpu::opencl_context.counters().bytes_to_device == uploaded &&
+         math::from_matrix_cl(theirs).isApprox(math::cholesky_decompose(s));
+}
+
 int main() {
   Eigen::MatrixXd s(2, 2);
   s << 4, 2, 2, 10;
@@ -85,7 +104,8 @@ int main() {
       math::cholesky_decompose(math::matrix_cl<double>(s)));
   const bool two_contexts =
       math::opencl_context.context()() != math::gpu::opencl_context.context()();
-  return same && two_contexts && ours.isApprox(stans) &&
+  return factors_in_stans_buffer(s) && same && two_contexts &&
+                 ours.isApprox(stans) &&
                  ours.isApprox(math::cholesky_decompose(s))
              ? 0
              : 1;

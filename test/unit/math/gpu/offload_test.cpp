@@ -102,4 +102,14 @@ TEST_P(either_side, throws_the_same_errors) {
   EXPECT_ERROR(std::invalid_argument, offload::inverse(wide), "must be square");
 }
 
+TEST_P(either_side, refuses_what_is_singular_but_for_rounding) {
+  const MatrixXd twos = MatrixXd::Constant(2, 2, 2);
+  EXPECT_ERROR(std::domain_error, offload::inverse_spd(twos), "pivot 2 of 2");
+  EXPECT_ERROR(std::domain_error, offload::mdivide_left_spd(twos, twos),
+               "pivot 2 of 2");
+  EXPECT_ERROR(std::domain_error,
+               offload::inverse(rows_of({{2, 3, 5}, {7, 11, 18}, {1, 4, 5}})),
+               "singular");
+}
+
 }  // namespace test

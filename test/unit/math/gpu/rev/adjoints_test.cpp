@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <stdexcept>
+#include <type_traits>
 
 #include "test/support/device.hpp"
 
@@ -131,6 +132,65 @@ TYPED_TEST(adjoints, match_closed_forms) {
         cholesky_decompose_adjoint(L, diag_matrix(elt_divide(2, L.diagonal()))),
         eigen_inverse(a), 100);
   }
+}
+
+/** That `adjoint` adds into destinations what it returns without them. */
+template <typename Adjoint>
+void expect_to_add(Adjoint adjoint) {
+  const auto start = [](const matrix_gpu& like) {
+    return random_integers(like.rows(), like.cols());
+  };
+  const auto returned = adjoint();
+  if constexpr (std::is_same_v<decltype(returned), const matrix_gpu>) {
+    const MatrixXd c = start(returned);
+    auto C = by_rows(c);
+    adjoint(C);
+    adjoint(nullptr);
+    EXPECT_CLOSE(C, c + down(returned), 20);
+  } else {
+    const MatrixXd c = start(returned.first);
+    const MatrixXd d = start(returned.second);
+    auto C = inset(c);
+    matrix_gpu D(d);
+    adjoint(C, D);
+    adjoint(nullptr, D.block(0, 0, D.rows(), D.cols()));
+    EXPECT_CLOSE(C, c + down(returned.first), 20);
+    EXPECT_CLOSE(D, d + 2 * down(returned.second), 20);
+  }
+}
+
+#define EXPECT_TO_ADD(adjoint, ...) \
+  expect_to_add([&](auto&&... into) { return adjoint(__VA_ARGS__, into...); })
+
+TEST_F(adjoint, adds_into_destinations) {
+  EXPECT_TO_ADD(multiply_adjoint, A, B, V);
+  EXPECT_TO_ADD(multiply_adjoint, A.triangular<Lower>(), B.col(0), V.col(0));
+  EXPECT_TO_ADD(multiply_transpose_adjoint, B, W);
+  EXPECT_TO_ADD(cholesky_decompose_adjoint, S, W);
+  EXPECT_TO_ADD(inverse_adjoint, A, W);
+  EXPECT_TO_ADD(inverse_spd_adjoint, S, W);
+  EXPECT_TO_ADD(lower_triangular_inverse_adjoint, A, W);
+  EXPECT_TO_ADD(chol2inv_adjoint, A, S, W);
+  EXPECT_TO_ADD(mdivide_left_adjoint, A, B, V);
+  EXPECT_TO_ADD(mdivide_left_spd_adjoint, S, B, V);
+  EXPECT_TO_ADD(mdivide_left_tri_low_adjoint, A, B, V);
+  EXPECT_TO_ADD(mdivide_right_adjoint, A, B.transpose(), V.transpose());
+  EXPECT_TO_ADD(mdivide_right_tri_low_adjoint, A, B.transpose(), V.transpose());
+  EXPECT_TO_ADD(log_determinant_adjoint, A, 3);
+  EXPECT_TO_ADD(log_determinant_spd_adjoint, S, 3);
+}
+
+TEST_F(adjoint, destinations_may_be_its_own_arguments) {
+  matrix_gpu G = W;
+  multiply_adjoint(A, S, G, G, G);
+  EXPECT_CLOSE(G, w + times(w, s) + times(a.transpose(), w), 20);
+  G = W;
+  matrix_gpu wrong = B;
+  EXPECT_ERROR(
+      std::invalid_argument, multiply_adjoint(A, S, W, G, wrong),
+      "multiply_adjoint: destination 2 is 5 x 3, but its adjoint is 5 x 5");
+  EXPECT_SAME(G, w);
+  EXPECT_EQ(launches_of([&] { multiply_adjoint(A, S, W, G, nullptr); }), 1);
 }
 
 }  // namespace test

@@ -1,10 +1,12 @@
 // Each test starts OpenCL afresh, in a child process.
 #ifdef STAN_OPENCL
 
+#include <atomic>
 #include <cstddef>
 #include <stdexcept>
 #include <string>
 #include <system_error>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -19,7 +21,14 @@ TEST(device_choice, no_driver_is_an_error_with_a_cure) {
                  "matrix_gpu: no OpenCL driver was found. Install");
     EXPECT_EQ(opencl_context.capabilities(),
               "No OpenCL platform is installed.\n");
-    EXPECT_EQ(cholesky_decompose(matrix_gpu()).size(), 0);
+    const matrix_gpu E;
+    for (const matrix_gpu& result :
+         {cholesky_decompose(E), E * E + exp(E), inverse(E), chol2inv(E),
+          mdivide_left_tri_low(E, E), diag_matrix(E), add_diag(E, E),
+          math::identity(0), math::lu_gpu(E).solve(E),
+          math::llt_gpu(E).inverse(), cholesky_decompose_adjoint(E, E),
+          covariance(cov::dot_prod(1), E), up(down(E))})
+      EXPECT_EQ(sum(result), 0);
     driver().no_platforms = false;
     EXPECT_SAME(cholesky_decompose(up(S3())), L3());
   });
@@ -64,15 +73,17 @@ TEST(device_choice, passes_over_an_empty_platform_unless_it_is_asked_for) {
 TEST(device_choice, a_broken_device_leaves_those_before_it_listed) {
   in_child_process([] {
     setenv("POCL_DEVICES", "pthread pthread", 1);
-    using math::gpu::detail::query_platforms;
+    const auto query_platform = [handle = device().info.platform] {
+      return detail::query_platform(handle, 0);
+    };
     driver().fault_only_in = "clGetDeviceInfo";
     constexpr int plenty = 1 << 20;
     driver().calls_until_fault = plenty;
-    const auto healthy = query_platforms().back().devices;
+    const auto healthy = query_platform().devices;
     if (healthy.size() < 2) GTEST_SKIP() << "there is only one device";
     const int calls = plenty - driver().calls_until_fault;
     driver().calls_until_fault = calls - 1;
-    const auto platform = query_platforms().back();
+    const auto platform = query_platform();
     EXPECT_EQ(platform.fault, driver().fault_code);
     ASSERT_EQ(platform.devices.size(), healthy.size() - 1);
     EXPECT_EQ(platform.devices.front().name, healthy.front().name);
@@ -159,6 +170,95 @@ TEST(small_device, without_fp64) {
                  device().info.name +
                      " has no double precision (fp64). Use matrix_gpu_f");
     check_every_kernel<float>(70);
+  });
+}
+
+TEST(device_choice, never_prefers_an_emulator_or_an_outdated_device) {
+  std::vector<detail::platform_info> platforms(1);
+  const auto add = [&](const char* name, cl_device_type type,
+                       const char* language) {
+    detail::device_info info;
+    info.name = name;
+    info.type = type;
+    info.language = language;
+    info.fp64 = info.available = true;
+    platforms[0].devices.push_back(info);
+    return detail::choose_device(platforms, {}).info.name;
+  };
+  add("old", CL_DEVICE_TYPE_GPU, "OpenCL C 1.1 ");
+  EXPECT_EQ(
+      add("FPGA Emulation Device", CL_DEVICE_TYPE_ACCELERATOR, "OpenCL C 1.2"),
+      "FPGA Emulation Device");
+  EXPECT_EQ(add("processor", CL_DEVICE_TYPE_CPU, "OpenCL C 3.0"), "processor");
+}
+
+TEST(device_choice, refuses_an_old_language_by_name) {
+  in_child_process([] {
+    driver().language = "OpenCL C 1.1 ";
+    EXPECT_ERROR(std::system_error, matrix_gpu(2, 2),
+                 "has only OpenCL C 1.1 , but the kernels need OpenCL C 1.2");
+  });
+}
+
+TEST(settings, take_any_letter_case_and_spaces) {
+  for (const char* on :
+       {"true", "Yes", " ON ", "1", "false", "No", "0", "off"}) {
+    in_child_process([on] {
+      setenv("STAN_OPENCL_PROFILE", on, 1);
+      setenv("STAN_OPENCL_KERNELS", "Portable", 1);
+      setenv("STAN_OPENCL_TUNING", "Minimal ", 1);
+      setenv("STAN_OPENCL_POOL_MIB", " 3 ", 1);
+      EXPECT_NE(opencl_context.description().find("portable (minimal tuning"),
+                std::string::npos);
+      EXPECT_EQ(opencl_context.memory().pool_limit, 3U << 20);
+      transpose(up(S3()));
+      EXPECT_EQ(opencl_context.profile().empty(),
+                std::string("false No 0 off").find(on) != std::string::npos);
+    });
+  }
+}
+
+TEST(offload, falls_back_to_the_host_only_if_allowed) {
+  const auto check = [](const std::string& why) {
+    math::offload::set_threshold(0);
+    EXPECT_ERROR(std::system_error, math::offload::cholesky_decompose(S3()),
+                 why);
+    math::offload::allow_host_fallback(true);
+    EXPECT_EQ(math::offload::cholesky_decompose(S3()), L3());
+    EXPECT_ERROR(std::domain_error, math::offload::cholesky_decompose(-S3()),
+                 "pivot 1 of 3");
+  };
+  in_child_process([&] {
+    driver().no_platforms = true;
+    check("no OpenCL driver");
+  });
+  in_child_process([&] {
+    driver().no_fp64 = true;
+    check("no double precision");
+  });
+  in_child_process([&] {
+    opencl_context.finish();
+    in_child_process([&] { check("forked"); });
+  });
+}
+
+TEST(offload, stays_on_one_device_while_another_thread_selects) {
+  in_child_process([] {
+    setenv("POCL_DEVICES", "pthread pthread", 1);
+    const int platform = device().info.platform_id;
+    if (detail::query_platforms()[platform].devices.size() < 2)
+      GTEST_SKIP() << "there is only one device";
+    math::offload::set_threshold(0);
+    std::atomic<bool> done{false};
+    std::thread other([&] {
+      for (int turn = 0; !done; ++turn)
+        opencl_context.select_device(platform, turn % 2);
+    });
+    for (int round = 0; round < 300; ++round)
+      EXPECT_NO_THROW(
+          EXPECT_EQ(math::offload::multiply(L3(), L3().transpose()), S3()));
+    done = true;
+    other.join();
   });
 }
 

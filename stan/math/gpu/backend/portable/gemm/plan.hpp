@@ -31,6 +31,9 @@ struct gemm_shape {
   int group;      ///< work-items
   int resident;   ///< groups that share a compute unit
   double gflops;  ///< of one compute unit; for comparing shapes
+
+  /** Whether a work-item has the registers to hold each sum in two parts. */
+  bool can_carry() const { return group == 1 || tile_m * tile_n <= 32 * group; }
 };
 
 /** The twin of `plan` in plan.cl, which explains it. */
@@ -142,11 +145,7 @@ std::pair<Shape, gemm_schedule> schedule_gemm(const std::vector<Shape>& shapes,
                                               const gemm_size& size) {
   std::pair<Shape, gemm_schedule> best{};
   for (const Shape& shape : shapes) {
-    constexpr int most_long_sums = 32;  // for each work-item of a GPU
-    if (size.has_long_sums() && shape.group > 1 &&
-        shape.tile_m * shape.tile_n > most_long_sums * shape.group &&
-        shapes.size() > 1)
-      continue;
+    if (size.has_long_sums() && !shape.can_carry()) continue;
     const gemm_schedule other = schedule_shape(shape, size);
     if (best.second.tiles == 0 || other.microseconds < best.second.microseconds)
       best = {shape, other};
