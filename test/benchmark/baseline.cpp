@@ -9,13 +9,12 @@ namespace benchmark {
 
 void versus_baseline(const sizes& orders) {
   if (versions()[1] == nullptr) return;
-  sizes all = orders;
-  all.push_back(0);
-  for (const int n : all) {
+  for (const int n : orders) {
     const named_runs ours = versions()[0](n);
     const named_runs theirs = versions()[1](n);
     for (std::size_t r = 0; r < ours.size(); ++r) {
-      const std::vector<double> ms = race({ours[r].second, theirs[r].second});
+      const std::vector<double> ms = race({ours[r].second, theirs[r].second},
+                                          n > 0 && n <= 1024 ? 15 : 60);
       report(ours[r].first, n, ms[0], "baseline", ms[1]);
     }
   }

@@ -37,6 +37,7 @@ void run(const std::set<std::string>& named, const benchmark::sizes& given) {
          for (const int n : either({1024, 2225})) benchmark::streams(n);
        }},
       {"baseline", [&] { benchmark::versus_baseline(all); }},
+      {"baseline_bandwidth", [&] { benchmark::versus_baseline({0}); }},
       {"transfers", benchmark::transfers},
       {"offload", benchmark::offload_crossovers},
       {"memory", [&] { benchmark::memory(large); }},

@@ -41,11 +41,13 @@ named_runs square_rows(int n) {
   struct operands {
     matrix_gpu A, S, x, y;
     math::matrix_gpu_f F;
+    MatrixXd host;
   };
   const auto m = std::make_shared<operands>();
   const MatrixXd a = random_entries(n, n);
   const Eigen::ArrayXd x = Eigen::ArrayXd::LinSpaced(n, 0, 40);
   m->A = matrix_gpu(a);
+  m->host = a;
   m->F = math::matrix_gpu_f(a);
   m->S = add_diag(m->A + m->A.transpose(), 2 * std::sqrt(n) + 2);
   m->x = matrix_gpu(x);
@@ -68,6 +70,9 @@ named_runs square_rows(int n) {
   add("inverse", [](operands& o) { return inverse(o.A); });
   add("solve, one vector",
       [](operands& o) { return mdivide_left_tri_low(o.S, o.y); });
+  if (n <= 1024)
+    add("offload::multiply",
+        [](operands& o) { return math::offload::multiply(o.host, o.host); });
   add("gp_log_marginal_gradient", [](operands& o) {
     return gp_log_marginal_gradient(math::gpu::cov::exp_quad(1, 2), o.x, o.y,
                                     0.3);

@@ -37,3 +37,16 @@ class Checkers(Case):
     def test_threads(self):
         self.sanitized("thread",
                        TSAN_OPTIONS="ignore_noninstrumented_modules=1")
+
+    def test_the_hosts_limits(self):
+        self.succeed("g++", *FLAGS, HERE / "host_limits.cpp", "-lOpenCL")
+        pocl = {"OCL_ICD_VENDORS": "/etc/OpenCL/vendors/pocl.icd",
+                "POCL_KERNEL_CACHE": "0"}
+        for kib in (300000, 400000, 500000):
+            self.assertRegex(
+                self.succeed("sh", "-c", f"ulimit -v {kib}; timeout 60 ./a.out",
+                             **pocl), "trace is 5|ulimit -v")
+        self.assertIn("the program is ending",
+                      self.succeed("./a.out", "late", **pocl))
+        self.assertIn("point HOME or POCL_CACHE_DIR", self.succeed(
+            "./a.out", HOME="/proc/none", XDG_CACHE_HOME="", **pocl))

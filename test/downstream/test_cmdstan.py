@@ -5,6 +5,7 @@ import json
 import math
 import os
 import random
+import re
 import shutil
 import statistics
 import subprocess
@@ -14,7 +15,7 @@ from pathlib import Path
 from harness import HERE, ROOT, Case
 
 CMDSTAN = Path(os.environ.get("CMDSTAN") or ROOT / "build/cmdstan/bin/cmdstan")
-PARTS = range(1, 10)
+PARTS = range(1, 12)
 
 
 def read_table(path):
@@ -105,6 +106,48 @@ class CmdStan(Case):
         self.check_sampling_agrees()
         self.check_memory_is_flat()
         self.check_errors()
+        named = self.succeed(*self.log_prob(3, self.data(1, 1)))
+        self.assertEqual(named.count("stan-math-gpu: "), 1)
+
+    def linked_cmdstan(self):
+        """A CmdStan whose make/local includes ours, and then adds flags."""
+        (self.folder / "plain.stan").write_text("parameters { real x; }\n")
+        self.succeed(ROOT / "tools/build_stan_model.sh", CMDSTAN,
+                     self.folder / "plain", "-n")
+        return self.folder / "plain.cmdstan"
+
+    def test_the_users_settings_stay(self):
+        cmdstan = self.linked_cmdstan()
+        with open(cmdstan / "make/local", "a") as local:
+            local.write("STANCFLAGS += --O1\nLDLIBS += -lm\n")
+        shutil.copy(ROOT / "doc/examples/cmdstan/gp.stan", self.folder)
+        (self.folder / "user_header.hpp").touch()
+
+        def commands(model, *variables, where=cmdstan):
+            return self.succeed("make", "-n", self.folder / model, *variables,
+                                cwd=where)
+
+        self.assertEqual(
+            commands("plain").split(),
+            commands("plain", "STANCFLAGS=--O1", "LDLIBS=-lm",
+                     where=CMDSTAN).split())
+        ours = commands("gp", "STAN_OPENCL=true")
+        self.assertRegex(ours, "stanc +--O1 --use-opencl")
+        self.assertRegex(ours, "-lm .*OpenCL")
+        for built in (ours, commands("gp", "STANCFLAGS=--allow-undefined")):
+            headers = re.findall(r"-include \S*/(\S+)", built)
+            self.assertEqual(headers, ["model_header.hpp", "cmdstan.hpp",
+                                       "user_header.hpp"])
+        self.assertFalse(list(self.folder.glob(".*")))
+
+    def test_cmdstanpy_loads_a_model_twice(self):
+        shutil.copy(ROOT / "doc/examples/cmdstan/gp.stan", self.folder)
+        prefix = CMDSTAN.parents[1]
+        output = self.succeed(
+            "micromamba", "run", "-p", prefix, "env",
+            f"CMDSTAN={self.linked_cmdstan()}", ROOT / "build/python/bin/python",
+            HERE / "cmdstan/with_cmdstanpy.py")
+        self.assertIn("stan-math-gpu: ", output)
 
     def test_switched_off(self):
         self.build(HERE / "cmdstan/twins.stan", "STAN_MATH_GPU=false")
@@ -116,8 +159,11 @@ class CmdStan(Case):
         self.build(ROOT / "doc/examples/cmdstan/gp.stan", "STAN_OPENCL=true")
         values = {"N": 3, "x": [0, 1, 3], "y": [0.5, 0.1, -1]}
         (self.folder / "data.json").write_text(json.dumps(values))
-        self.succeed(self.model, "diagnose", "random", "seed=1",
-                     "data", "file=data.json")
+        for device in (0, 1):
+            self.assertIn(f"device {device})", self.succeed(
+                self.model, "diagnose", "random", "seed=1", "data",
+                "file=data.json", "opencl", "platform=0", f"device={device}",
+                POCL_DEVICES="pthread pthread"))
 
     def test_both_include_orders(self):
         math_root = CMDSTAN / "stan/lib/stan_math"

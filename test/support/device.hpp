@@ -74,6 +74,17 @@ inline bool on_tensor_path() {
          std::string::npos;
 }
 
+/** A fallback gives right results, and so would hide a broken tensor kernel. */
+class no_fallback : public ::testing::Environment {
+  void TearDown() override {
+    if (driver().contexts == 0) return;
+    EXPECT_EQ(opencl_context.description().find(".0, the "), std::string::npos)
+        << opencl_context.description();
+  }
+};
+inline const auto* const fallback_check =
+    ::testing::AddGlobalTestEnvironment(new no_fallback);
+
 /** The portable kernels' shapes, which a test may change for a while. */
 template <typename T>
 detail::portable::tuning& portable_shapes() {

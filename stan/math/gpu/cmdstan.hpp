@@ -8,122 +8,137 @@
 #include <ostream>
 
 #include "stan/math/gpu/cmdstan/on_device.hpp"
+#include "stan/math/gpu/matrix/eigen.hpp"
 
 #ifdef STAN_MATH_GPU_BESIDE_STAN
 
+// Returns `call` where the device can give Stan's result. Forward-mode
+// derivatives and empty matrices are left to Stan's own functions, which
+// follow.
 #ifdef STAN_MATH_GPU
-#define STAN_MATH_GPU_GP(name, ...)                                      \
-  stan::math::gpu::detail::stan_gp_lpdf<Propto>(                         \
-      "gpu_gp_" #name "_lpdf",                                           \
-      [](const auto&... p) { return stan::math::gpu::cov::name(p...); }, \
-      stan::math::to_ref(y), x, sigma, __VA_ARGS__)
+#define STAN_MATH_GPU_TRY(has_entries, call, ...)                          \
+  if constexpr (!stan::is_fvar<stan::return_type_t<__VA_ARGS__>>::value) { \
+    if (has_entries) return stan::math::gpu::detail::call;                 \
+  }
 #else
-#define STAN_MATH_GPU_GP(name, ...)                                         \
-  stan::math::multi_normal_cholesky_lpdf<Propto>(                           \
-      y, Eigen::VectorXd::Zero(x.size()).eval(),                            \
-      stan::math::cholesky_decompose(                                       \
-          stan::math::add_diag(stan::math::gp_##name##_cov(x, __VA_ARGS__), \
-                               stan::math::square(sigma))))
+#define STAN_MATH_GPU_TRY(has_entries, call, ...)
 #endif
+
+#define STAN_MATH_GPU_GP(name, Parameter, ...)                               \
+  STAN_MATH_GPU_TRY(                                                         \
+      !x.empty(),                                                            \
+      stan_gp_lpdf<Propto>(                                                  \
+          "gpu_gp_" #name "_lpdf",                                           \
+          [](const auto&... p) { return stan::math::gpu::cov::name(p...); }, \
+          stan::math::to_ref(y), x, sigma, __VA_ARGS__),                     \
+      Y, A, R, S, Parameter)                                                 \
+  return stan::math::multi_normal_cholesky_lpdf<Propto>(                     \
+      y, Eigen::VectorXd::Zero(x.size()).eval(),                             \
+      stan::math::cholesky_decompose(                                        \
+          stan::math::add_diag(stan::math::gp_##name##_cov(x, __VA_ARGS__),  \
+                               stan::math::square(sigma))))
 
 /** y ~ N(0, gp_exp_quad_cov(x, alpha, rho) + sigma^2 I). */
 template <bool Propto, typename Y, typename X, typename A, typename R,
           typename S>
-auto gpu_gp_exp_quad_lpdf(const Y& y, const X& x, const A& alpha, const R& rho,
-                          const S& sigma, std::ostream* /*messages*/) {
-  return STAN_MATH_GPU_GP(exp_quad, alpha, rho);
+stan::return_type_t<Y, A, R, S> gpu_gp_exp_quad_lpdf(
+    const Y& y, const X& x, const A& alpha, const R& rho, const S& sigma,
+    std::ostream* /*messages*/) {
+  STAN_MATH_GPU_GP(exp_quad, double, alpha, rho);
 }
 
 /** y ~ N(0, gp_exponential_cov(x, alpha, rho) + sigma^2 I). */
 template <bool Propto, typename Y, typename X, typename A, typename R,
           typename S>
-auto gpu_gp_exponential_lpdf(const Y& y, const X& x, const A& alpha,
-                             const R& rho, const S& sigma,
-                             std::ostream* /*messages*/) {
-  return STAN_MATH_GPU_GP(exponential, alpha, rho);
+stan::return_type_t<Y, A, R, S> gpu_gp_exponential_lpdf(
+    const Y& y, const X& x, const A& alpha, const R& rho, const S& sigma,
+    std::ostream* /*messages*/) {
+  STAN_MATH_GPU_GP(exponential, double, alpha, rho);
 }
 
 /** y ~ N(0, gp_matern32_cov(x, alpha, rho) + sigma^2 I). */
 template <bool Propto, typename Y, typename X, typename A, typename R,
           typename S>
-auto gpu_gp_matern32_lpdf(const Y& y, const X& x, const A& alpha, const R& rho,
-                          const S& sigma, std::ostream* /*messages*/) {
-  return STAN_MATH_GPU_GP(matern32, alpha, rho);
+stan::return_type_t<Y, A, R, S> gpu_gp_matern32_lpdf(
+    const Y& y, const X& x, const A& alpha, const R& rho, const S& sigma,
+    std::ostream* /*messages*/) {
+  STAN_MATH_GPU_GP(matern32, double, alpha, rho);
 }
 
 /** y ~ N(0, gp_matern52_cov(x, alpha, rho) + sigma^2 I). */
 template <bool Propto, typename Y, typename X, typename A, typename R,
           typename S>
-auto gpu_gp_matern52_lpdf(const Y& y, const X& x, const A& alpha, const R& rho,
-                          const S& sigma, std::ostream* /*messages*/) {
-  return STAN_MATH_GPU_GP(matern52, alpha, rho);
+stan::return_type_t<Y, A, R, S> gpu_gp_matern52_lpdf(
+    const Y& y, const X& x, const A& alpha, const R& rho, const S& sigma,
+    std::ostream* /*messages*/) {
+  STAN_MATH_GPU_GP(matern52, double, alpha, rho);
 }
 
 /** y ~ N(0, gp_periodic_cov(x, alpha, rho, period) + sigma^2 I). */
 template <bool Propto, typename Y, typename X, typename A, typename R,
           typename P, typename S>
-auto gpu_gp_periodic_lpdf(const Y& y, const X& x, const A& alpha, const R& rho,
-                          const P& period, const S& sigma,
-                          std::ostream* /*messages*/) {
-  return STAN_MATH_GPU_GP(periodic, alpha, rho, period);
+stan::return_type_t<Y, A, R, P, S> gpu_gp_periodic_lpdf(
+    const Y& y, const X& x, const A& alpha, const R& rho, const P& period,
+    const S& sigma, std::ostream* /*messages*/) {
+  STAN_MATH_GPU_GP(periodic, P, alpha, rho, period);
 }
 
 #undef STAN_MATH_GPU_GP
 
 /** Stan's multi_normal_lpdf for one vector. */
 template <bool Propto, typename Y, typename Mu, typename S>
-auto gpu_multi_normal_lpdf(const Y& y, const Mu& mu, const S& Sigma,
-                           std::ostream* /*messages*/) {
+stan::return_type_t<Y, Mu, S> gpu_multi_normal_lpdf(
+    const Y& y, const Mu& mu, const S& Sigma, std::ostream* /*messages*/) {
   using stan::math::to_ref;
-#ifdef STAN_MATH_GPU
-  return stan::math::gpu::detail::stan_multi_normal_lpdf<Propto>(
-      to_ref(y), to_ref(mu), to_ref(Sigma));
-#else
+  STAN_MATH_GPU_TRY(
+      Sigma.size() > 0 && y.size() > 0,
+      stan_multi_normal_lpdf<Propto>(to_ref(y), to_ref(mu), to_ref(Sigma)), Y,
+      Mu, S)
   return stan::math::multi_normal_lpdf<Propto>(to_ref(y), to_ref(mu),
                                                to_ref(Sigma));
-#endif
 }
 
 /** Stan's cholesky_decompose. */
 template <typename M>
-auto gpu_cholesky_decompose(const M& A, std::ostream* /*messages*/) {
-#ifdef STAN_MATH_GPU
-  return stan::math::gpu::detail::stan_unary(
-      "gpu_cholesky_decompose", stan::math::to_ref(A),
-      [](const auto& a) { return cholesky_decompose(a); },
-      [](const auto& L, const auto& adj) {
-        return cholesky_decompose_adjoint(L, adj);
-      });
-#else
+stan::math::gpu::detail::host_matrix<stan::return_type_t<M>>
+gpu_cholesky_decompose(const M& A, std::ostream* /*messages*/) {
+  STAN_MATH_GPU_TRY(A.size() > 0,
+                    stan_unary(
+                        "gpu_cholesky_decompose", stan::math::to_ref(A),
+                        [](const auto& a) { return cholesky_decompose(a); },
+                        [](const auto& L, const auto& adj) {
+                          return cholesky_decompose_adjoint(L, adj);
+                        }),
+                    M)
   return stan::math::cholesky_decompose(A).eval();
-#endif
 }
 
 /** Stan's inverse_spd. */
 template <typename M>
-auto gpu_inverse_spd(const M& A, std::ostream* /*messages*/) {
-#ifdef STAN_MATH_GPU
-  return stan::math::gpu::detail::stan_unary(
-      "gpu_inverse_spd", stan::math::to_ref(A),
-      [](const auto& a) { return inverse_spd(a); },
-      [](const auto& X, const auto& adj) {
-        return inverse_spd_adjoint(X, adj);
-      });
-#else
+stan::math::gpu::detail::host_matrix<stan::return_type_t<M>> gpu_inverse_spd(
+    const M& A, std::ostream* /*messages*/) {
+  STAN_MATH_GPU_TRY(A.size() > 0,
+                    stan_unary(
+                        "gpu_inverse_spd", stan::math::to_ref(A),
+                        [](const auto& a) { return inverse_spd(a); },
+                        [](const auto& X, const auto& adj) {
+                          return inverse_spd_adjoint(X, adj);
+                        }),
+                    M)
   return stan::math::inverse_spd(A).eval();
-#endif
 }
 
 /** The product of two matrices. */
 template <typename M1, typename M2>
-auto gpu_multiply(const M1& A, const M2& B, std::ostream* /*messages*/) {
-#ifdef STAN_MATH_GPU
-  return stan::math::gpu::detail::stan_multiply(stan::math::to_ref(A),
-                                                stan::math::to_ref(B));
-#else
+stan::math::gpu::detail::host_matrix<stan::return_type_t<M1, M2>> gpu_multiply(
+    const M1& A, const M2& B, std::ostream* /*messages*/) {
+  STAN_MATH_GPU_TRY(A.size() > 0 && B.size() > 0,
+                    stan_multiply(stan::math::to_ref(A), stan::math::to_ref(B)),
+                    M1, M2)
   return stan::math::multiply(A, B).eval();
-#endif
 }
+
+#undef STAN_MATH_GPU_TRY
 
 #endif  // STAN_MATH_GPU_BESIDE_STAN
 #endif  // STAN_MATH_GPU_CMDSTAN_HPP_

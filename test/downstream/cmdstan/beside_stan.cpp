@@ -10,6 +10,9 @@
 #include <stan/math.hpp>  // NOLINT
 #include "stan/math/gpu.hpp"  // NOLINT(build/include)
 #endif
+#include <stan/math/mix.hpp>  // NOLINT
+#include <vector>  // NOLINT
+#include "stan/math/gpu/cmdstan.hpp"
 // clang-format on
 
 namespace math = stan::math;
@@ -91,6 +94,22 @@ bool factors_in_stans_buffer(const Eigen::MatrixXd& s) {
          math::from_matrix_cl(theirs).isApprox(math::cholesky_decompose(s));
 }
 
+/** Forward-mode derivatives of the functions for Stan programs are Stan's own.
+ */
+bool keeps_tangents() {
+  const std::vector<double> x = {0, 1, 2.5};
+  const Eigen::VectorXd y = Eigen::Vector3d(0.5, -1, 2);
+  const auto density = [&](const auto& rho) {
+    return gpu_gp_exp_quad_lpdf<false>(y, x, 1.0, rho, 0.1, nullptr);
+  };
+  const math::var rho = 1.5;
+  density(rho).grad();
+  return std::abs(density(math::fvar<double>(1.5, 1)).d_ / rho.adj() - 1) <
+             1e-10 &&
+         std::abs(density(math::fvar<math::var>(1.5, 1)).d_.val() / rho.adj() -
+                  1) < 1e-10;
+}
+
 int main() {
   Eigen::MatrixXd s(2, 2);
   s << 4, 2, 2, 10;
@@ -104,8 +123,8 @@ int main() {
       math::cholesky_decompose(math::matrix_cl<double>(s)));
   const bool two_contexts =
       math::opencl_context.context()() != math::gpu::opencl_context.context()();
-  return factors_in_stans_buffer(s) && same && two_contexts &&
-                 ours.isApprox(stans) &&
+  return keeps_tangents() && factors_in_stans_buffer(s) && same &&
+                 two_contexts && ours.isApprox(stans) &&
                  ours.isApprox(math::cholesky_decompose(s))
              ? 0
              : 1;

@@ -38,6 +38,11 @@ model {
     if (part == 7) y * alpha ~ gpu_multi_normal(rep_vector(mu, N), fixed);
     if (part == 8) target += sum(gpu_multiply(gpu_cholesky_decompose(S), fixed));
     if (part == 9) target += sum(gpu_multiply(S', gpu_inverse_spd(S + fixed)));
+    if (part == 10) y ~ gpu_gp_exp_quad(t, alpha, rho[1], -sigma);
+    if (part == 11) {
+      y[1:0] ~ gpu_gp_exp_quad(t[1:0], alpha, rho[1], sigma);
+      target += sum(gpu_multiply(S[:, 1:0], gpu_inverse_spd(S[1:0, 1:0]) * S[1:0]));
+    }
   } else {
     if (part == 1) y ~ plain(gp_exp_quad_cov(t, alpha, rho[1]), sigma);
     if (part == 2) y - mu ~ plain(gp_exponential_cov(x, alpha, rho), sigma);
@@ -48,5 +53,6 @@ model {
     if (part == 7) y * alpha ~ multi_normal(rep_vector(mu, N), fixed);
     if (part == 8) target += sum(cholesky_decompose(S) * fixed);
     if (part == 9) target += sum(S' * inverse_spd(S + fixed));
+    if (part == 10) y ~ plain(gp_exp_quad_cov(t, alpha, rho[1]), -sigma);
   }
 }

@@ -1,5 +1,6 @@
-# Include this file from CmdStan's make/local. STAN_MATH_GPU=false builds the
-# same models on Stan's own functions, without OpenCL.
+# Include this file from CmdStan's make/local. It changes the build of only those
+# models that use the library. STAN_MATH_GPU=false builds them on Stan's own
+# functions, without OpenCL.
 
 SMG_HERE := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))
 SMG_ROOT := $(abspath $(SMG_HERE)/../../../..)
@@ -11,9 +12,6 @@ ifneq ($(filter-out true 1 yes on false 0 no off,$(SMG_SWITCH)),)
   $(error STAN_MATH_GPU is "$(STAN_MATH_GPU)"; use true or false)
 endif
 
-override STANCFLAGS += --allow-undefined --include-paths=$(SMG_HERE)
-CXXFLAGS_PROGRAM += -idirafter $(SMG_ROOT)
-
 # conda's compiler sees neither the system's OpenCL headers nor its loader.
 ifeq ($(shell uname -s),Darwin)
   STAN_MATH_GPU_LIBS ?= -framework OpenCL
@@ -21,23 +19,40 @@ else
   STAN_MATH_GPU_LIBS ?= $(or $(firstword $(wildcard \
     /usr/lib/*-linux-gnu/libOpenCL.so /usr/lib64/libOpenCL.so /usr/lib/libOpenCL.so)),-lOpenCL)
 endif
-ifdef SMG_ON
-  CXXFLAGS_PROGRAM += -isystem $(OPENCL)
-  override LDLIBS += $(STAN_MATH_GPU_LIBS)
-endif
 ifneq ($(STAN_OPENCL),)
   LDLIBS_OPENCL ?= $(STAN_MATH_GPU_LIBS)
 endif
 
-# CmdStan rebuilds a model when USER_HEADER is newer. So that is a small file,
-# rewritten whenever the switch or any of the library's files changes. It also
-# includes the header that the user had named.
-SMG_HASH := \#
-SMG_OWN := $(USER_HEADER)
-override USER_HEADER := $(CURDIR)/stan_math_gpu_user_header.hpp
-SMG_LINES := '// $(shell find $(SMG_ROOT)/stan/math/gpu $(SMG_OWN) -type f | sort | xargs cat | cksum)' \
-  '$(if $(SMG_ON),$(SMG_HASH)define STAN_MATH_GPU,$(SMG_HASH)define STAN_MATH_GPU_OFF)' \
-  '$(SMG_HASH)include <stan/model/model_header.hpp>' \
-  '$(SMG_HASH)include <stan/math/gpu/cmdstan.hpp>' \
-  '$(if $(SMG_OWN),$(SMG_HASH)include "$(abspath $(SMG_OWN))")'
-$(shell printf '%s\n' $(SMG_LINES) | cmp -s - $(USER_HEADER) || printf '%s\n' $(SMG_LINES) > $(USER_HEADER))
+# The goals that use the library, and the C++ that their users give CmdStan.
+SMG_USER_HEADER = $(or $(filter-out $(SMG_HERE)/%,$(USER_HEADER)),$(wildcard $(dir $1)user_header.hpp))
+SMG_MODELS := $(foreach goal,$(MAKECMDGOALS),$(if $(shell $(SMG_HERE)/uses_library.sh \
+  '$(patsubst %.exe,%,$(patsubst %.hpp,%,$(goal))).stan' '$(call SMG_USER_HEADER,$(goal))' \
+  '$(filter --include-paths=%,$(STANCFLAGS))'),$(goal)))
+
+# Stan's header comes first, so that its precompiled form is used. CmdStan includes the
+# user's header itself if the user has asked for --allow-undefined too.
+SMG_CXXFLAGS = -idirafter $(SMG_ROOT) \
+  $(if $(SMG_ON),-DSTAN_MATH_GPU -isystem $(OPENCL),-DSTAN_MATH_GPU_OFF) \
+  -include $(STAN)src/stan/model/model_header.hpp -include $(SMG_ROOT)/stan/math/gpu/cmdstan.hpp \
+  $(if $(findstring allow-undefined,$(STANCFLAGS)),,$(addprefix -include ,$(call SMG_USER_HEADER,$@)))
+
+# A model is built again when the library or the switch changes. A hidden file beside it
+# holds the switch. CmdStan runs stanc through $(WINE), so its flags stay the user's.
+SMG_STAMP = $(dir $1).$(notdir $1).stan_math_gpu
+define SMG_RULES
+  $1: WINE := $(SMG_HERE)/run_stanc.sh
+  $1: CXXFLAGS_PROGRAM += $$(SMG_CXXFLAGS)
+  $1: override LDLIBS += $(if $(SMG_ON),$$(STAN_MATH_GPU_LIBS))
+  $1 $(if $(filter true,$(KEEP_OBJECT)),$(basename $1).o): $(call SMG_STAMP,$1) \
+    $(call SMG_USER_HEADER,$1) $(shell find $(SMG_ROOT)/stan/math/gpu -type f)
+  $(call SMG_STAMP,$1): stan_math_gpu_always
+	@echo '$(if $(SMG_ON),on,off)' | cmp -s - $$@ || echo '$(if $(SMG_ON),on,off)' > $$@
+endef
+
+ifneq ($(strip $(SMG_MODELS)),)
+  .PHONY: stan_math_gpu_always
+  $(foreach model,$(SMG_MODELS),$(eval $(call SMG_RULES,$(model))))
+  ifeq ($(wildcard $(addsuffix user_header.hpp,$(dir $(MAKECMDGOALS)))),)
+    USER_HEADER ?= $(SMG_HERE)/no_user_header.hpp
+  endif
+endif

@@ -2,12 +2,14 @@
 #ifndef STAN_MATH_GPU_CMDSTAN_ON_DEVICE_HPP_
 #define STAN_MATH_GPU_CMDSTAN_ON_DEVICE_HPP_
 
+#include <cmath>
 #include <cstddef>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "stan/math/gpu/cmdstan/stan_math.hpp"
+#include "stan/math/gpu/cmdstan/stan_operation.hpp"
 #include "stan/math/gpu/matrix/copy.hpp"
 #include "stan/math/gpu/prob/gaussian_process.hpp"
 #include "stan/math/gpu/prob/multi_normal.hpp"
@@ -102,15 +104,16 @@ template <bool Propto, typename Make, typename Y, typename Point,
 stan::return_type_t<Y, Sigma, Parameters...> stan_gp_lpdf(
     const char* name, Make make, const Y& y, const std::vector<Point>& x,
     const Sigma& sigma, const Parameters&... parameters) {
-  const operation op(name);
+  const stan_operation op(name);
   const cov::function k = make(parameter_value(parameters)...);
   require_vector("y", y, static_cast<index>(x.size()));
-  if (x.empty() || (Propto && !has_var<Y, Sigma, Parameters...>)) return 0;
+  if (Propto && !has_var<Y, Sigma, Parameters...>) return 0;
+  const double noise = parameter_value(sigma);  // only its square counts
   const matrix_gpu X = points_on_device(x);
   const matrix_gpu observed = values_on_device(y);
   if constexpr (has_var<Y, Sigma, Parameters...>) {
-    const auto g =
-        gpu::gp_log_marginal_gradient(k, X, observed, parameter_value(sigma));
+    auto g = gpu::gp_log_marginal_gradient(k, X, observed, std::abs(noise));
+    if (noise < 0) g.d_parameters.tail(1) *= -1;
     partials result;
     const double* next = g.d_parameters.data();
     ((next = result.add(parameters, next)), ...);
@@ -121,14 +124,14 @@ stan::return_type_t<Y, Sigma, Parameters...> stan_gp_lpdf(
                      g.value, observed, g.d_y)
                : g.value);
   } else {
-    return gpu::gp_log_marginal(k, X, observed, parameter_value(sigma));
+    return gpu::gp_log_marginal(k, X, observed, std::abs(noise));
   }
 }
 
 template <bool Propto, typename Y, typename Mu, typename S>
 stan::return_type_t<Y, Mu, S> stan_multi_normal_lpdf(const Y& y, const Mu& mu,
                                                      const S& Sigma) {
-  const operation op("gpu_multi_normal_lpdf");
+  const stan_operation op("gpu_multi_normal_lpdf");
   if (Propto && !has_var<Y, Mu, S>) return 0;
   const matrix_gpu observed = values_on_device(y);
   const matrix_gpu mean = values_on_device(mu);
@@ -182,7 +185,7 @@ template <typename A, typename F, typename Adjoint>
 host_matrix<stan::return_type_t<A>> stan_unary(const char* name,
                                                const A& operand, F f,
                                                Adjoint adjoint) {
-  const operation op(name);
+  const stan_operation op(name);
   matrix_gpu value = f(values_on_device(operand));
   if constexpr (has_var<A>) {
     const matrix_gpu* kept = keep(std::move(value));
@@ -198,7 +201,7 @@ host_matrix<stan::return_type_t<A>> stan_unary(const char* name,
 template <typename A, typename B>
 host_matrix<stan::return_type_t<A, B>> stan_multiply(const A& left,
                                                      const B& right) {
-  const operation op("gpu_multiply");
+  const stan_operation op("gpu_multiply");
   if constexpr (has_var<A, B>) {
     const matrix_gpu* a = keep(values_on_device(left));
     const matrix_gpu* b = keep(values_on_device(right));

@@ -112,11 +112,13 @@ class deferred_checks {
     return ignore_pivots();
   }
 
-  /** For an LU factorisation of a finite matrix. */
-  pivot_status require_nonsingular(const char* name, index order) {
-    judges_.push_back([this, name, order] {
+  /** For an LU factorisation of A, in which any entry that is not finite
+   * reaches a pivot. */
+  pivot_status require_nonsingular(const char* name, const view<T>& A) {
+    judges_.push_back([this, name, A, order = A.rows] {
       const status_word<T> s = status();
       if (s.failed_pivot == 0) return;
+      diagnose_not_finite(on_, name, A);
       if (!is_finite(s.pivot)) fail_overflow(name, s.failed_pivot - 1, order);
       fail_pivot(name, "singular", s.failed_pivot - 1, order, s.pivot);
     });

@@ -51,9 +51,8 @@ auto without_overflow(stream& on, const view<T>& A, Use use) {
 template <typename T>
 lu_factors<T> lu(deferred_checks<T>& checks, const view<T>& A,
                  const row_scales<T>& d = {}) {
-  checks.require_finite("A", A);
   return getrf(checks.on(), scale_rows(checks.on(), d, A),
-               checks.require_nonsingular("A", A.rows));
+               checks.require_nonsingular("A", A));
 }
 
 /** The same, where a pivot that rounding could have made of zero is an error

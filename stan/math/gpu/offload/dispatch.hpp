@@ -40,7 +40,7 @@ plain<First> dispatch([[maybe_unused]] bool use_device,
       return gpu::from_matrix_gpu(
           on_device(gpu::to_matrix_gpu(A), gpu::to_matrix_gpu(more)...));
     } catch (const std::system_error&) {
-      if (!host_fallback_allowed) throw;
+      if (!host_fallback_allowed.load()) throw;
     }
   }
 #endif

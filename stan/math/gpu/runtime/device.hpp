@@ -11,6 +11,7 @@
 #include "stan/math/gpu/runtime/discovery/device_class.hpp"
 #include "stan/math/gpu/runtime/memory/memory_pool.hpp"
 #include "stan/math/gpu/runtime/memory/published_buffers.hpp"
+#include "stan/math/gpu/runtime/memory/staging_pool.hpp"
 #include "stan/math/gpu/runtime/profiler.hpp"
 #include "stan/math/gpu/runtime/program/program_cache.hpp"
 
@@ -51,6 +52,7 @@ struct device {
   const bool profiling;
   cl::Context context;
   memory_pool pool;
+  staging_pool staging;
   published_buffers published;
   program_cache programs;
   profiler times;

@@ -34,7 +34,7 @@ class shared_queue {
     cl::Event marker;
     {
       const std::lock_guard<std::mutex> lock(mutex_);
-      if (!open_ || queue_() == other.queue_()) return;
+      if (!is_open() || queue_() == other.queue_()) return;
       check(clEnqueueMarkerWithWaitList(queue_(), 0, nullptr, &marker()),
             "clEnqueueMarkerWithWaitList");
       check(clFlush(queue_()), "clFlush");

@@ -34,13 +34,6 @@ inline cl::CommandQueue create_queue(const device& on) {
 #pragma GCC diagnostic pop
 #endif
 
-/** Page-locked host memory that large transfers pass through. */
-struct staging_area {
-  std::mutex mutex;  ///< held for a whole transfer
-  cl::Buffer buffer;
-  void* mapped = nullptr;
-};
-
 /**
  * What changes with work: an in-order queue on a device, and the memory that
  * its commands use in turn. Threads may share one. It waits for its work as it
@@ -60,13 +53,8 @@ class stream {
   ~stream() {
     if (is_forked_child()) {
       queue_->abandon();
-      staging.buffer() = nullptr;
       for (auto& [name, buffer] : scratch_) buffer() = nullptr;
       return;
-    }
-    if (staging.mapped != nullptr) {
-      clEnqueueUnmapMemObject(handle(), staging.buffer(), staging.mapped, 0,
-                              nullptr, nullptr);
     }
     queue_->close();
   }
@@ -162,8 +150,6 @@ class stream {
     ++counters.waits;
     launches_queued_ = 0;
   }
-
-  staging_area staging;
 
  private:
   [[noreturn]] void fail_for_memory(cl_int code, const char* name,

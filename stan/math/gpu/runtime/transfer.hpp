@@ -69,25 +69,28 @@ inline void transfer_directly(stream& on, cl_mem buffer, char* host,
   check(code, "clWaitForEvents");
 }
 
-inline constexpr std::size_t staging_slots = 4;
-inline constexpr std::size_t staging_slot_bytes = 2 << 20;
-
-/** The staging area's memory, made on first use. */
-inline char* staging_memory(stream& on) {
-  constexpr std::size_t bytes = staging_slots * staging_slot_bytes;
-  staging_area& area = on.staging;
-  if (area.mapped == nullptr) {
-    if (area.buffer() == nullptr)
-      area.buffer() = on.create_buffer(bytes, CL_MEM_ALLOC_HOST_PTR);
+/** Calls `use(memory)` with a staging buffer's. */
+template <typename Use>
+void with_staging_buffer(stream& on, Use use) {
+  staging_buffer staging = on.device().staging.take();
+  if (staging.mapped == nullptr) {
+    staging.buffer() =
+        on.create_buffer(staging_buffer::bytes, CL_MEM_ALLOC_HOST_PTR);
     on.call("clEnqueueMapBuffer", [&] {
       cl_int code = CL_SUCCESS;
-      area.mapped = clEnqueueMapBuffer(on.handle(), area.buffer(), CL_TRUE,
-                                       CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
-                                       nullptr, nullptr, &code);
+      staging.mapped = static_cast<char*>(clEnqueueMapBuffer(
+          on.handle(), staging.buffer(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+          staging_buffer::bytes, 0, nullptr, nullptr, &code));
       return code;
     });
   }
-  return static_cast<char*>(area.mapped);
+  try {
+    use(staging.mapped);
+  } catch (...) {
+    on.device().staging.give_back(std::move(staging));
+    throw;
+  }
+  on.device().staging.give_back(std::move(staging));
 }
 
 /** Piece number `number` of a transfer, through a page-locked `slot`. */
@@ -95,12 +98,13 @@ inline void transfer_piece(stream& on, cl_mem buffer, char* host,
                            const transfer_region& r, std::size_t number,
                            char* slot) {
   // A piece is several whole runs, or a part of a long one.
-  const std::size_t parts = (r.bytes - 1) / staging_slot_bytes + 1;
+  const std::size_t parts = (r.bytes - 1) / staging_buffer::bytes + 1;
   const std::size_t together =
-      (std::max)(staging_slot_bytes / r.bytes, std::size_t{1});
+      (std::max)(staging_buffer::bytes / r.bytes, std::size_t{1});
   const std::size_t first = number / parts * together;
-  const std::size_t skipped = number % parts * staging_slot_bytes;
-  const std::size_t bytes = (std::min)(staging_slot_bytes, r.bytes - skipped);
+  const std::size_t skipped = number % parts * staging_buffer::bytes;
+  const std::size_t bytes =
+      (std::min)(staging_buffer::bytes, r.bytes - skipped);
   const transfer_region piece{
       bytes,          (std::min)(together, r.count - first),
       bytes,          r.device_offset + first * r.device_pitch + skipped,
@@ -118,27 +122,29 @@ inline void transfer_piece(stream& on, cl_mem buffer, char* host,
 }
 
 /**
- * A GPU reads page-locked memory several times as fast as ordinary memory, and
- * faster than one core can fill it. So a large transfer goes in pieces, with a
- * few threads that each copy through a page-locked slot of their own.
+ * A GPU reaches page-locked memory sooner than ordinary memory, and faster than
+ * one core can fill it. So a transfer goes in pieces, and a large one has a few
+ * threads that each copy through a staging buffer of their own.
  */
 inline void transfer_in_pieces(stream& on, cl_mem buffer, char* host,
                                const transfer_region& r) {
-  const std::lock_guard<std::mutex> lock(on.staging.mutex);
-  char* slots = staging_memory(on);
   const std::size_t pieces =
-      r.bytes > staging_slot_bytes
-          ? r.count * ((r.bytes - 1) / staging_slot_bytes + 1)
-          : (r.count - 1) / (staging_slot_bytes / r.bytes) + 1;
-  const std::size_t workers = (std::min)(staging_slots, pieces / 2);
+      r.bytes > staging_buffer::bytes
+          ? r.count * ((r.bytes - 1) / staging_buffer::bytes + 1)
+          : (r.count - 1) / (staging_buffer::bytes / r.bytes) + 1;
+  if (pieces == 1)
+    return with_staging_buffer(
+        on, [&](char* slot) { transfer_piece(on, buffer, host, r, 0, slot); });
+  const std::size_t workers = (std::min<std::size_t>)(4, pieces / 2);
   std::atomic<std::size_t> next{0};
   std::vector<std::exception_ptr> errors(workers);
   const auto work = [&, name = operation::name()](std::size_t worker) {
     const operation op(name);
     try {
-      for (std::size_t number = next++; number < pieces; number = next++)
-        transfer_piece(on, buffer, host, r, number,
-                       slots + worker * staging_slot_bytes);
+      with_staging_buffer(on, [&](char* slot) {
+        for (std::size_t number = next++; number < pieces; number = next++)
+          transfer_piece(on, buffer, host, r, number, slot);
+      });
     } catch (...) {
       errors[worker] = std::current_exception();
     }
@@ -162,7 +168,7 @@ inline void transfer_in_pieces(stream& on, cl_mem buffer, char* host,
 inline void transfer(stream& on, cl_mem buffer, char* host,
                      const transfer_region& r) {
   const std::size_t bytes = r.bytes * r.count;
-  if (on.device().kind == device_class::cpu || bytes < 2 * staging_slot_bytes) {
+  if (on.device().kind == device_class::cpu) {
     transfer_directly(on, buffer, host, r);
   } else {
     transfer_in_pieces(on, buffer, host, r);

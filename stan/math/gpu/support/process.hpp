@@ -1,10 +1,13 @@
-// Whether this process is the child of a fork.
+// Whether this process is the child of a fork, or is ending.
 #ifndef STAN_MATH_GPU_SUPPORT_PROCESS_HPP_
 #define STAN_MATH_GPU_SUPPORT_PROCESS_HPP_
 
 #ifndef _WIN32
 #include <pthread.h>
 #endif
+
+#include <atomic>
+#include <cstdlib>
 
 namespace stan::math::gpu::detail {
 
@@ -20,6 +23,13 @@ inline void watch_for_fork() {
 }
 
 inline bool is_forked_child() { return forked; }
+
+inline std::atomic<bool> exiting{false};
+
+/** Sets `exiting` before any static object that exists now is destroyed. */
+inline void watch_for_exit() {
+  std::atexit([] { exiting = true; });
+}
 
 }  // namespace stan::math::gpu::detail
 #endif  // STAN_MATH_GPU_SUPPORT_PROCESS_HPP_

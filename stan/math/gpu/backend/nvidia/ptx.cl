@@ -81,6 +81,18 @@ HELPER void sync_warp(void) {
   __asm__ volatile("bar.warp.sync -1;" ::: "memory");
 }
 
+// A barrier for the group that also tells whether `test` holds for any item.
+HELPER bool sync_any(bool test) {
+  int any;
+  __asm__ volatile(
+      "{ .reg .pred p, q; setp.ne.b32 p, %1, 0; bar.red.or.pred q, 0, p;"
+      "  selp.b32 %0, 1, 0, q; }" : "=r"(any) : "r"((int)test) : "memory");
+  return any;
+}
+
+// In integer instructions, which are done sooner.
+HELPER bool is_finite(double x) { return (as_int2(x).y & 0x7ff00000) != 0x7ff00000; }
+
 // A barrier in two halves: items arrive at it without waiting, and a phase
 // completes each time that `count` have. Its phases are numbered from 0.
 typedef ulong mbarrier;

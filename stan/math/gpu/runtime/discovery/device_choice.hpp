@@ -112,7 +112,9 @@ inline device_choice choose_device(const std::vector<platform_info>& platforms,
            platform_id.given() ? text(" on platform ", wanted, ", which ",
                                       platform_id.origin, " names")
                                : "",
-           ". Choose another platform, or install a driver for your device");
+           ". Choose another platform, or install a driver for your device. "
+           "PoCL shows none unless it can write its cache: point HOME or "
+           "POCL_CACHE_DIR at a writable folder");
   }
   if (!device_id.given()) {
     return {*best, platform_id.given()

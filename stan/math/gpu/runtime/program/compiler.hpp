@@ -4,6 +4,8 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <atomic>
+#include <new>
 #include <string>
 
 #include "stan/math/gpu/runtime/counters.hpp"
@@ -15,28 +17,61 @@ namespace stan::math::gpu::detail {
 class compiler {
  public:
   compiler(cl_context context, const device_info& info)
-      : context_(context), info_(info) {}
+      : context_(context), info_(info) {
+    watch_for_exit();
+  }
 
   /** `name` is a kernel of the program, for messages. */
   cl::Program build(const std::string& source, const char* name,
                     const std::string& options) {
+    require_compiler(name);
     cl_int code = CL_SUCCESS;
     const char* chars = source.c_str();
     cl::Program program(
         clCreateProgramWithSource(context_, 1, &chars, nullptr, &code));
     check(code, "clCreateProgramWithSource");
     ++counters.builds;
-    code =
-        clBuildProgram(program(), 1, &info_.handle,
-                       ("-cl-std=CL1.2" + options).c_str(), nullptr, nullptr);
+    const std::string all_options = "-cl-std=CL1.2" + options;
+    try {
+      code = clBuildProgram(program(), 1, &info_.handle, all_options.c_str(),
+                            nullptr, nullptr);
+    } catch (const std::bad_alloc&) {
+      // It passed through the driver's C code, which still holds its locks.
+      program() = nullptr;
+      out_of_memory_ = true;
+      require_compiler(name);
+    }
+    if (!has_built_.exchange(true)) watch_for_exit();
     if (code != CL_SUCCESS) {
+      const std::string log = log_of(program);
       fail_opencl(code, "the kernel ", name, " did not build on ", info_.name,
-                  "\n", log_of(program), "clBuildProgram failed");
+                  "\n", log, contains(log, "error") ? "" : host_advice,
+                  "clBuildProgram failed");
     }
     return program;
   }
 
  private:
+  static constexpr const char* host_advice =
+      "The driver's compiler needs some 500 MB of memory (ulimit -v), and a "
+      "cache folder that it "
+      "can write, under HOME or XDG_CACHE_HOME.\n";
+
+  void require_compiler(const char* name) const {
+    if (out_of_memory_) {
+      fail_opencl(
+          CL_OUT_OF_HOST_MEMORY,
+          "the driver's compiler ran out of host memory, and cannot build ",
+          name, ". Start the program again with more (ulimit -v)");
+    }
+    if (exiting) {
+      fail_opencl(
+          CL_COMPILER_NOT_AVAILABLE,
+          "the program is ending, and the driver's compiler with it, so ", name,
+          " cannot be built. Make this call before main returns");
+    }
+  }
+
   std::string log_of(const cl::Program& program) const {
     const auto ask = [&](auto... what) {
       clGetProgramBuildInfo(program(), info_.handle, what...);
@@ -48,6 +83,8 @@ class compiler {
 
   cl_context context_;
   const device_info& info_;
+  std::atomic<bool> has_built_{false};
+  std::atomic<bool> out_of_memory_{false};
 };
 
 }  // namespace stan::math::gpu::detail

@@ -30,8 +30,11 @@ class kernel_spec {
     return kernel_spec(name, std::move(sources), group, sizeof(T));
   }
 
+  /** A kernel must be given the same names, in the same order, in all its
+   * variants. */
   kernel_spec& define(const char* name, std::string_view value) {
-    key_.append("#define ").append(name).append(" ").append(value).append("\n");
+    names_.push_back(name);
+    key_.append(value).push_back('\n');
     return *this;
   }
 
@@ -49,7 +52,7 @@ class kernel_spec {
   int group() const { return group_; }
   bool may_shrink() const { return may_shrink_; }
 
-  /** The lines that tell this variant from all others. */
+  /** What tells this variant from all others: the values, a line each. */
   const std::string& key() const { return key_; }
 
   /** A float program holds no double code, so it builds without fp64. */
@@ -57,7 +60,14 @@ class kernel_spec {
     std::string all = text(
         is_double_ ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "",
         "#define real ", is_double_ ? "double" : "float", "\n#define GROUP ",
-        group, "\n", key_, prelude_source);
+        group, "\n");
+    std::size_t start = 0;
+    for (const char* name : names_) {
+      const std::size_t end = key_.find('\n', start) + 1;
+      all += text("#define ", name, " ", key_.substr(start, end - start));
+      start = end;
+    }
+    all += prelude_source;
     for (const char* part : sources_) all += part;
     return all;
   }
@@ -69,8 +79,8 @@ class kernel_spec {
         sources_(std::move(sources)),
         group_(group),
         is_double_(real_bytes == 8) {
-    constexpr std::size_t usual_length = 400;
-    key_.reserve(usual_length);
+    names_.reserve(16);
+    key_.reserve(128);
     define("NAME", name)
         .define("WANTED_GROUP", group)
         .define("REAL_BYTES", real_bytes);
@@ -81,6 +91,7 @@ class kernel_spec {
   int group_;
   bool is_double_;
   bool may_shrink_ = true;
+  std::vector<const char*> names_;
   std::string key_;
 };
 

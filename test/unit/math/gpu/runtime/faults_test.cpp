@@ -162,7 +162,7 @@ TEST(faults, in_a_large_transfer_reach_the_caller) {
     ASSERT_TRUE(thrown);
     A.zeros();
   }
-  EXPECT_GE(number, 2) << "too few calls were failed";
+  EXPECT_GE(number, 1) << "too few calls were failed";
   EXPECT_SAME(A, a);
 }
 

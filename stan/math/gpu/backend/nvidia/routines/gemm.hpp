@@ -38,7 +38,7 @@ inline void gemm(stream& on, const tuning& shapes,
   const auto best = schedule_gemm(shapes.gemm, size);
   with_kernel(on,
               gemm_spec(shapes, best.first, operand_access::of(p.A, p.B),
-                        size.has_long_sums()),
+                        best.second.long_sums),
               [&](kernel& k) {
                 run_schedule(on, k, p, best.second,
                              groups_at_once(best.first, best.second, size));

@@ -6,31 +6,23 @@ R"=====(
 // solves for any rows below them. In each warp, lanes 0 to 15 factor the 16 x 16
 // diagonal block, a row each, and lanes 16 to 31 carry the warp's own rows
 // through the same steps.
-HELPER void factor_tile(__local double* tile, int order, int pivots_before,
-                        __global status* word) {
+HELPER void factor_tile(__local double* tile, int order, const __local double* scales,
+                        int pivots_before, __global status* word) {
 #pragma unroll 1
   for (int c = 0; c < order; c += 16) {
     const bool active = 16 * WARP >= c;
     const int i = LANE < 16 ? c + LANE : 16 * WARP + LANE - 16;
     __local double* row = tile + i + c * TILE_PITCH;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (active && c > 0) update_columns(tile, tile, c);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    if (c > 0) {
+      barrier(CLK_LOCAL_MEM_FENCE);
+      if (active) update_columns(tile, tile, c);
+      barrier(CLK_LOCAL_MEM_FENCE);
+    }
     double x[16], own_pivot = row[LANE % 16 * TILE_PITCH];
 #pragma unroll
     for (int j = 0; j < 16; ++j) x[j] = row[j * TILE_PITCH];
     barrier(CLK_LOCAL_MEM_FENCE);
     if (!active) continue;
-
-    double unscale = 1;
-    const bool tiny = LANE < 16 && own_pivot > 0 && own_pivot < TINY_PIVOT;
-    if (first_lane(tiny) < 32) {
-      const double scale = from_lane(tiny ? PIVOT_SCALE : 1, LANE % 16);
-#pragma unroll
-      for (int j = 0; j < 16; ++j) x[j] *= from_lane(scale, j) * (LANE < 16 ? scale : 1);
-      own_pivot *= scale * scale;
-      unscale = scale == 1 ? 1 : 1 / PIVOT_SCALE;
-    }
 
 #pragma unroll
     for (int j = 0; j < 16; ++j) {
@@ -43,11 +35,35 @@ HELPER void factor_tile(__local double* tile, int order, int pivots_before,
 #pragma unroll
       for (int k = j + 1; k < 16; ++k)
         x[k] = fma(-entry, from_lane(entry, k), x[k]);
-      if (LANE >= 16) row[j * TILE_PITCH] = i == c + j ? root * unscale : entry;
+      if (LANE >= 16) row[j * TILE_PITCH] = i == c + j ? root : entry;
     }
     const bool failed = LANE < 16 && i < order && !usable_pivot(own_pivot);
     if (first_lane(failed) == LANE && 16 * WARP == c)
-      report_pivot(word, pivots_before + i, own_pivot * unscale * unscale);
+      report_pivot(word, pivots_before + i, own_pivot * (scales[i] == 1 ? 1 : 1 / PIVOT_SCALE / PIVOT_SCALE));
+  }
+}
+
+// The same for any tile. Tiny pivots are scaled up: the factor of D A D is D L.
+HELPER void factor_scaled_tile(__local double* tile, int order, int pivots_before,
+                               __global status* word) {
+  __local double* scales = tile + TILE * TILE_PITCH;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const double pivot = ITEM < order ? tile[ITEM * (TILE_PITCH + 1)] : 1;
+  const bool tiny = pivot > 0 && pivot < TINY_PIVOT;
+  if (ITEM < TILE) scales[ITEM] = tiny ? PIVOT_SCALE : 1;
+  const bool scaled = sync_any(tiny);
+  if (scaled) {
+#pragma unroll 1
+    for (int e = ITEM; e < TILE * TILE; e += GROUP)
+      tile[e % TILE + e / TILE * TILE_PITCH] *= scales[e % TILE] * scales[e / TILE];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  factor_tile(tile, order, scales, pivots_before, word);
+  if (scaled) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll 1
+    for (int e = ITEM; e < TILE * TILE; e += GROUP)
+      tile[e % TILE + e / TILE * TILE_PITCH] /= scales[e % TILE];
   }
 }
 
@@ -77,7 +93,7 @@ KERNEL tensor_potrf(__global double* a_buffer, layout a_layout,
   store_tile(memory, TILE_PITCH, sum, -1);
 
   if (i == j) {
-    factor_tile(memory, order, pivots_before + j * TILE, word);
+    factor_scaled_tile(memory, order, pivots_before + j * TILE, word);
   } else {
     await_progress(p->finished + j, p->finished + j, j, &message);
     const matrix L = corner(A, j * TILE, j * TILE);
@@ -92,6 +108,7 @@ KERNEL tensor_potrf(__global double* a_buffer, layout a_layout,
     }
     solve_tile(memory, 0, order);
   }
+  barrier(CLK_LOCAL_MEM_FENCE);
   publish(X, memory, TILE_PITCH, p->finished + i, j + 1);
   leave(p, tile_rows);
 }

@@ -3,6 +3,16 @@ R"=====(
 // upper triangle the tile columns are taken `backward`, and each tile is
 // reversed in local memory, which makes its triangle a lower one.
 
+// tile = -sum. Columns past the edge must be zero, as they come first when reversed.
+HELPER void place_tile(__local double* tile, int pitch, block sum[BLOCKS_M][BLOCKS_N],
+                       int cols) {
+  store_tile(tile, pitch, sum, -1);
+  if (cols >= TILE) return;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int e = cols * TILE + ITEM; e < TILE * TILE; e += GROUP)
+    tile[e % TILE + e / TILE * pitch] = 0;
+}
+
 KERNEL tensor_trsm(__global double* x_buffer, layout x_layout,
                    __global double* t_buffer, layout t_layout, int backward,
                    int unit, __global progress* p) {
@@ -39,14 +49,14 @@ KERNEL tensor_trsm(__global double* x_buffer, layout x_layout,
     __local double* tile = memory + origin * TILE_PITCH;
     fetch_entries(tile + TILE * TILE_PITCH + origin, sign, sign * TILE_PITCH,
                   corner(T, j * TILE, j * TILE), TILE, TILE, B_BY_ROWS);
-    store_tile(tile, sign * TILE_PITCH, sum, -1);
-    // Columns past the edge must be zero, as they come first when reversed.
-    if (X.cols < TILE) {
-      barrier(CLK_LOCAL_MEM_FENCE);
-      for (int e = X.cols * TILE + ITEM; e < TILE * TILE; e += GROUP)
-        tile[e % TILE + e / TILE * sign * TILE_PITCH] = 0;
-    }
+    place_tile(tile, sign * TILE_PITCH, sum, X.cols);
     solve_tile(memory, backward ? TILE - order : 0, backward ? TILE : order);
+    // An overflow spoils all later entries of its row, and so the last.
+    const int row = 16 * WARP + LANE % 16;
+    if (sync_any(row < X.rows && !is_finite(memory[row + (TILE - 1) * TILE_PITCH]))) {
+      place_tile(tile, sign * TILE_PITCH, sum, X.cols);
+      solve_tile_by_division(memory);
+    }
     publish(X, tile, sign * TILE_PITCH, p->finished + i, turn + 1);
   }
   leave(p, tile_rows);

@@ -9,6 +9,23 @@ R"=====(
 
 #define WARPS (GROUP / 32)
 
+#ifdef V_INLINE
+HELPER
+#else
+__attribute__((noinline))
+#endif
+// Plain substitution in the diagonal block, for the lanes whose x is not finite.
+double substitute(const __global double* row, long stride, int before, double rest,
+                  double pivot, double x) {
+#pragma unroll 1
+  for (int c = 0; c < 32; ++c) {
+    if (LANE == c && !is_finite(x)) x = rest / pivot;
+    const double earlier = from_lane(x, c);
+    if (c < before) rest = fma(-row[c * stride], earlier, rest);
+  }
+  return x;
+}
+
 KERNEL tensor_trsv(__global double* x_buffer, layout x_layout,
                    __global double* b_buffer, layout b_layout,
                    __global double* t_buffer, layout t_layout, int backward,
@@ -65,16 +82,13 @@ KERNEL tensor_trsv(__global double* x_buffer, layout x_layout,
     const double earlier = from_lane(x, c);
     if (LANE > c) x = fma(-scaled[c][LANE], earlier, x);
   }
-  if (first_lane(!isfinite(x)) < 32) {
-    x = rest;
-#pragma unroll 1
-    for (int c = 0; c < 32; ++c) {
-      if (LANE == c) x /= pivot;
-      const double earlier = from_lane(x, c);
-      if (top + c < i) x = fma(-*at(T, i, top + c), earlier, x);
-    }
+  // Receivers pass over the flag 2. An entry that is finite came from finite ones.
+  const bool is_right = is_finite(x);
+  if (!is_last) send(solved + i, x, is_right ? 1 : 2);
+  if (first_lane(!is_right) < 32) {
+    x = substitute(at(T, i, top), T.col_stride, i - top, rest, pivot, x);
+    if (!is_last && !is_right) send(solved + i, x, 1);
   }
-  if (!is_last) send(solved + i, x, 1);
   if (top + LANE < T.rows) *at(X, i, 0) = x;
 }
 )====="

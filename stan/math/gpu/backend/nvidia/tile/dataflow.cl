@@ -86,17 +86,6 @@ HELPER void update_columns(__local double* tile, const __local double* L,
   store_block(rows + c * TILE_PITCH, TILE_PITCH, true, &sum, -1);
 }
 
-HELPER void solve_row_by_division(__local double* row, const __local double* L,
-                                  const __local double2* diagonal) {
-#pragma unroll 1
-  for (int j = 0; j < 16; ++j) {
-    double x = row[j * TILE_PITCH];
-#pragma unroll 1
-    for (int k = 0; k < j; ++k) x = fma(-row[k * TILE_PITCH], L[j + k * TILE_PITCH], x);
-    row[j * TILE_PITCH] = x / diagonal[j].x;
-  }
-}
-
 // tile = tile L^-T by substitution. L is being copied to the memory after the
 // tile. Its diagonal counts as 1 outside first_stored to end_stored.
 HELPER void solve_tile(__local double* tile, int first_stored, int end_stored) {
@@ -107,7 +96,7 @@ HELPER void solve_tile(__local double* tile, int first_stored, int end_stored) {
   if (ITEM < TILE) {
     const bool stored = first_stored <= ITEM && ITEM < end_stored;
     const double d = stored ? L[ITEM * (TILE_PITCH + 1)] : 1;
-    diagonal[ITEM] = (double2)(d, fabs(d) < 1 / PIVOT_SCALE ? NAN : 1 / d);
+    diagonal[ITEM] = (double2)(d, 1 / d);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -132,22 +121,34 @@ HELPER void solve_tile(__local double* tile, int first_stored, int end_stored) {
           x[k + 1] = fma(-x[j], l.y, x[k + 1]);
         }
       }
-      // Whatever left the range of the reciprocals has reached the last entry.
-      if (isfinite(x[15])) {
 #pragma unroll
-        for (int j = 0; j < 16; ++j) row[j * TILE_PITCH] = x[j];
-      } else {
-        solve_row_by_division(row, corner, diagonal + c);
-      }
+      for (int j = 0; j < 16; ++j) row[j * TILE_PITCH] = x[j];
     }
     sync_warp();
   }
 }
 
-// Writes a finished tile to X's corner, and tells the groups that wait for it.
+// The same after solve_tile has failed, from a fresh tile: it multiplies by the
+// pivots' reciprocals, which can overflow where this does not.
+HELPER void solve_tile_by_division(__local double* tile) {
+  const __local double* L = tile + TILE * TILE_PITCH;
+  const __local double2* diagonal = (__local double2*)(L + TILE * TILE_PITCH);
+  barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll 1
+  for (int j = 0; j < TILE && ITEM < TILE; ++j) {
+    double x = tile[ITEM + j * TILE_PITCH];
+#pragma unroll 1
+    for (int k = 0; k < j; ++k)
+      x = fma(-tile[ITEM + k * TILE_PITCH], L[j + k * TILE_PITCH], x);
+    tile[ITEM + j * TILE_PITCH] = x / diagonal[j].x;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+// Writes a finished tile to X's corner, and tells the groups that wait for it. A
+// barrier must come before.
 HELPER void publish(matrix X, const __local double* tile, int pitch,
                     __global int* finished, int count) {
-  barrier(CLK_LOCAL_MEM_FENCE);
   write_tile(X, tile, pitch, A_BY_ROWS, 1, 0);
   barrier(CLK_GLOBAL_MEM_FENCE);
   if (ITEM == 0) release(finished, count);

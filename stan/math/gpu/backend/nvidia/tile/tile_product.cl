@@ -71,6 +71,17 @@ HELPER void multiply_slab(block sum[BLOCKS_M][BLOCKS_N], pipeline* r, producer* 
   r->consumer_state = next;
 }
 
+#ifdef V_CARRY
+#if CARRY
+#undef CARRY
+#define CARRY V_CARRY
+#endif
+#endif
+#ifdef V_OUTER
+#define INNER 0
+#else
+#define INNER CARRY
+#endif
 // Carries each sum on; at the `end`, it takes in all that was carried instead.
 HELPER void carry_blocks(block high[BLOCKS_M][BLOCKS_N],
                          block low[BLOCKS_M][BLOCKS_N], bool end) {
@@ -100,11 +111,13 @@ HELPER void accumulate(block sum[BLOCKS_M][BLOCKS_N], pipeline* r, matrix A,
   fragments now = first_fragments(r);
   block high[BLOCKS_M][BLOCKS_N] = {{{{{0}}}}};
 #pragma unroll 1
-  while (s.left > -AHEAD) {
-    multiply_slab(sum, r, &s, &now, s.left == 1 - AHEAD);
-    if (CARRY && (s.left & (CARRY / DEPTH - 1)) == 0) carry_blocks(high, sum, false);
-  }
-  if (CARRY) carry_blocks(high, sum, true);
+  do {
+    const int stop = INNER ? max(s.left - CARRY / DEPTH, -AHEAD) : -AHEAD;
+#pragma unroll 1
+    while (s.left > stop) multiply_slab(sum, r, &s, &now, s.left == 1 - AHEAD);
+    if (INNER) carry_blocks(high, sum, false);
+  } while (INNER && s.left > -AHEAD);
+  if (INNER) carry_blocks(high, sum, true);
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 

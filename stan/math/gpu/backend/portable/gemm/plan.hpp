@@ -83,8 +83,12 @@ struct gemm_schedule {
   gemm_plan plan;
   index tiles;
   double microseconds;
-  bool long_sums;
+  bool long_sums;  ///< whether the sums are carried
 
+  bool is_better_than(const gemm_schedule& other) const {
+    return long_sums != other.long_sums ? long_sums
+                                        : microseconds < other.microseconds;
+  }
   index sliced_tiles() const { return tiles - plan.whole; }
   index groups() const { return plan.whole + sliced_tiles() * plan.slices; }
 };
@@ -117,7 +121,7 @@ inline gemm_schedule schedule_shape(const gemm_shape& shape,
       time(evens_out ? static_cast<double>(tiles) / static_cast<double>(units)
                      : rounds(tiles),
            size.k),
-      size.has_long_sums()};
+      size.has_long_sums() && shape.can_carry()};
   const index whole = tiles - tiles % (units * shape.resident);
   const index rest = tiles - whole;
   if (rest == 0 || evens_out) return best;
@@ -145,9 +149,8 @@ std::pair<Shape, gemm_schedule> schedule_gemm(const std::vector<Shape>& shapes,
                                               const gemm_size& size) {
   std::pair<Shape, gemm_schedule> best{};
   for (const Shape& shape : shapes) {
-    if (size.has_long_sums() && !shape.can_carry()) continue;
     const gemm_schedule other = schedule_shape(shape, size);
-    if (best.second.tiles == 0 || other.microseconds < best.second.microseconds)
+    if (best.second.tiles == 0 || other.is_better_than(best.second))
       best = {shape, other};
   }
   return best;

@@ -2,6 +2,8 @@ R"=====(
 // Adds up, in order, the slices that a gemm kernel left in its workspace.
 // A group takes PATCH x PATCH entries of one tile.
 
+#define RUN 24  // loads that an item keeps in flight
+
 KERNEL reduce_slices(__global real* c_buffer, layout c_layout, real alpha,
                    real beta, plan p, __global const real* workspace) {
   const int patch_rows = TILE_M / PATCH, patches = patch_rows * (TILE_N / PATCH);
@@ -17,11 +19,18 @@ KERNEL reduce_slices(__global real* c_buffer, layout c_layout, real alpha,
     const int j = patch / patch_rows * PATCH + e / PATCH;
     if (!holds(t.C, i, j)) continue;
     real high = 0, sum = 0;
-#pragma unroll 8
-    for (int slice = 0; slice < p.slices; ++slice) {
-      sum += workspace[((long)slice * TILE_N + j) * TILE_M + i];
-      if (CARRY && slice % 8 == 7) carry(&high, &sum);
+    const __global real* terms = workspace + j * TILE_M + i;
+    int slice = 0;
+    for (; slice + RUN <= p.slices; slice += RUN) {
+      real term[RUN];
+#pragma unroll
+      for (int s = 0; s < RUN; ++s) term[s] = terms[(long)(slice + s) * TILE_M * TILE_N];
+#pragma unroll
+      for (int s = 0; s < RUN; ++s) sum += term[s];
+      if (CARRY) carry(&high, &sum);
     }
+#pragma unroll 8
+    for (; slice < p.slices; ++slice) sum += terms[(long)slice * TILE_M * TILE_N];
     store_result(t, i, j, CARRY ? high + sum : sum);
   }
 }
