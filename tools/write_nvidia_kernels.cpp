@@ -31,11 +31,13 @@ void write_kernels(const nvidia::tuning& shapes) {
         write(nvidia::gemm_spec(shapes, tile, access, false));
     }
   }
-  // The two options that are independent of the storage order.
+  // The options that are independent of the storage order.
   for (const nvidia::tile_shape& tile : shapes.gemm) {
     if (tile.can_carry())
       write(nvidia::gemm_spec(shapes, tile, {{true, true}, false}, true));
     write(nvidia::gemm_spec(shapes, tile, {{false, false}, true}, false));
+    write(nvidia::gemm_spec(shapes, tile, {{true, true, true}, false},
+                            tile.can_carry()));
   }
   write(nvidia::trsm_spec(shapes, {{false, false}, true}));
 }

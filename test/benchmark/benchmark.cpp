@@ -31,6 +31,12 @@ void run(const std::set<std::string>& named, const benchmark::sizes& given) {
   const int large = either({8192}).back();
   std::map<std::string, std::function<void()>> sections = {
       {"gp", [&] { benchmark::gaussian_process(all); }},
+      {"latent_gp",
+       [&] {
+         benchmark::latent_gp(either({1024, 4096}));
+       }},
+      {"formulas", [&] { benchmark::formulas(10000000); }},
+      {"regression", [&] { benchmark::regression(gpu ? 1000000 : 100000); }},
       {"bandwidth", [&] { benchmark::bandwidth(large); }},
       {"streams",
        [&] {
@@ -41,6 +47,8 @@ void run(const std::set<std::string>& named, const benchmark::sizes& given) {
       {"transfers", benchmark::transfers},
       {"offload", benchmark::offload_crossovers},
       {"memory", [&] { benchmark::memory(large); }},
+      {"prediction",
+       [&] { benchmark::prediction_memory(gpu ? 4096 : 256, 1000000); }},
       {"profile", [&] {
          for (const int n : either({4096})) benchmark::profile(n);
        }}};

@@ -1,53 +1,17 @@
-// gp_log_marginal_gradient against JAX and PyTorch, which gp_peers.py times,
-// and on several streams against one.
-#include <array>
+// gp_log_marginal_gradient against JAX and PyTorch, which python_peers.py
+// times, and on several streams against one.
 #include <atomic>
-#include <cmath>
-#include <map>
-#include <sstream>
-#include <string>
 #include <thread>
 #include <vector>
 
+#include "test/benchmark/python_peers.hpp"
 #include "test/benchmark/sections.hpp"
 
 namespace benchmark {
-namespace {
-
-struct peer_result {
-  std::string name;
-  double milliseconds = 0;
-  double value = 0;
-  double d_rho = 0;
-};
-
-/** The fastest peer at each order. */
-std::map<int, peer_result> run_peers(const sizes& orders) {
-  std::string command = "python3 test/benchmark/gp_peers.py";
-  for (const int n : orders) command += " " + std::to_string(n);
-  std::map<int, peer_result> best;
-  FILE* output = popen(command.c_str(), "r");
-  if (output == nullptr) return best;
-  std::array<char, 256> line{};
-  while (fgets(line.data(), line.size(), output) != nullptr) {
-    peer_result r;
-    int n = 0;
-    std::istringstream fields(line.data());
-    if (!(fields >> r.name >> n >> r.milliseconds >> r.value >> r.d_rho))
-      continue;
-    if (best.count(n) == 0 || r.milliseconds < best[n].milliseconds)
-      best[n] = r;
-  }
-  pclose(output);
-  return best;
-}
-
-}  // namespace
-
 void gaussian_process(const sizes& orders) {
   namespace math = stan::math;
   math::opencl_context.release_memory();
-  for (const auto& [n, rival] : run_peers(orders)) {
+  for (const auto& [n, rival] : run_peers("gp", orders)) {
     const Eigen::ArrayXd x = Eigen::ArrayXd::LinSpaced(n, 0, 40);
     const math::matrix_gpu X(x);
     const math::matrix_gpu y(x.sin() + 0.3 * (97 * x).cos());
@@ -55,9 +19,7 @@ void gaussian_process(const sizes& orders) {
     const double ms = race({[&] {
       g = gp_log_marginal_gradient(math::gpu::cov::exp_quad(1, 2), X, y, 0.3);
     }})[0];
-    verify(std::abs(g.value / rival.value - 1) < 1e-8 &&
-               std::abs(g.d_parameters(1) / rival.d_rho - 1) < 1e-6,
-           "the GP gradient");
+    rival.verify(g.value, g.d_parameters(1));
     report("gp_log_marginal_gradient", n, ms, rival.name, rival.milliseconds);
   }
 }

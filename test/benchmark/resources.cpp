@@ -23,12 +23,7 @@ void bandwidth(int n) {
   const matrix_gpu B = transpose(A);
   const matrix_gpu x(v);
   matrix_gpu target(n, n);
-  const auto copy = finished([&] {
-    check(clEnqueueCopyBuffer(opencl_context.queue()(), A.buffer()(),
-                              target.buffer()(), 0, 0, sizeof(double) * n * n,
-                              0, nullptr, nullptr),
-          "clEnqueueCopyBuffer");
-  });
+  const auto copy = buffer_copy(A, target);
   // The peer is a buffer copy, scaled to the matrices that the function moves.
   const auto row = [&](const char* what, int matrices, double sum_wanted,
                        auto call) {
@@ -107,6 +102,22 @@ void memory(int n) {
                 static_cast<double>(opencl_context.memory().peak - before) /
                     (8.0 * n * n));
   }
+}
+
+void prediction_memory(int n, int points) {
+  math::rng_gpu rng(1);
+  const math::gp_gpu gp(math::gpu::cov::exp_quad(1, 0.1),
+                        uniform_rng(n, 2, rng), std_normal_rng(n, 1, rng), 0.3);
+  const matrix_gpu X_new = uniform_rng(points, 2, rng);
+  gp.predict(X_new.row(0));
+  opencl_context.release_memory();
+  const std::size_t before = opencl_context.memory().in_use;
+  const double ms = milliseconds([&] { gp.predict(X_new); });
+  std::printf(
+      "| gp_gpu::predict, %d points | %7d | %9.4f | peak memory %.0f MB | | "
+      "|\n",
+      points, n, ms,
+      static_cast<double>(opencl_context.memory().peak - before) / 1e6);
 }
 
 /** Prints nothing unless STAN_OPENCL_PROFILE=1. */

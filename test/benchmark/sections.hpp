@@ -20,12 +20,16 @@ using sizes = std::vector<int>;
 
 void versus_peer(const std::string& name, const sizes& orders);
 void gaussian_process(const sizes& orders);
+void latent_gp(const sizes& orders);
+void formulas(int n);
+void regression(int n);
 void bandwidth(int n);
 void transfers();
 void streams(int n);
 void versus_baseline(const sizes& orders);
 void offload_crossovers();
 void memory(int n);
+void prediction_memory(int n, int points);
 void profile(int n);
 
 /** One row: our time, the peer's, and our speed over the peer's. */
@@ -65,6 +69,15 @@ std::function<void()> finished(Call call) {
     call();
     stan::math::opencl_context.finish();
   };
+}
+
+/** The driver's own copy of a whole matrix. */
+inline std::function<void()> buffer_copy(const stan::math::matrix_gpu& from,
+                                         const stan::math::matrix_gpu& to) {
+  return finished([&from, &to] {
+    stan::math::opencl_context.queue().enqueueCopyBuffer(
+        from.buffer(), to.buffer(), 0, 0, sizeof(double) * from.size());
+  });
 }
 
 }  // namespace benchmark

@@ -23,6 +23,23 @@ class Manual(Case):
     def test_own_kernel(self):
         self.assertEqual(len(self.example("own_kernel").split()), 15)
 
+    def report(self, name):
+        """The numbers of each line that an example prints, by its label."""
+        lines = (line.split(":") for line in self.example(name).splitlines())
+        return {label: [*map(float, rest.split())] for label, rest in lines}
+
+    def test_irls(self):
+        report = self.report("irls")
+        for found, truth in zip(report["estimates"], (1, -0.5, 0.25, 0)):
+            self.assertAlmostEqual(found, truth, delta=0.03)
+        self.assertLess(report["gradient's norm"][0], 1e-8)
+        self.assertLess(report["bytes moved"][0], 1000)
+
+    def test_laplace(self):
+        report = self.report("laplace")
+        self.assertGreater(report["accuracy on new points"][0], 0.97)
+        self.assertLess(report["bytes moved"][0], 1000)
+
     def test_mauna_loa(self):
         plot = self.folder / "plot.svg"
         report = self.example("mauna_loa", "doc/examples/co2_weekly.csv", plot)

@@ -24,6 +24,16 @@ void check_every_kernel(int n) {
   EXPECT_CLOSE(inverse_spd(S), eigen_inverse(s), ulps);
   EXPECT_CLOSE(inverse(A), eigen_inverse(a), ulps);
   EXPECT_CLOSE(mdivide_left_spd(S, S.col(1)), eye(n).col(1), ulps);
+  math::llt_gpu f(S);
+  EXPECT_CLOSE(f.rank_update(A.col(0), 1).matrixL(),
+               eigen_cholesky(s + times(a.col(0), a.col(0).transpose())), ulps);
+  EXPECT_CLOSE(weighted_crossprod(A, S.col(0)),
+               times(a.transpose(), s.col(0).asDiagonal() * a), ulps);
+  EXPECT_CLOSE(normal_id_glm_lpdf_gradient(S.col(0), A, 0, S.col(1), 1).d_beta,
+               times(a.transpose(), s.col(0) - times(a, s.col(1))), ulps);
+  math::rng_gpu rng(1);
+  EXPECT_LT(log_sum_exp(log(math::uniform_rng<T>(n, 2, rng).array())),
+            std::log(2 * n));
   // With a dot-product covariance, d/d sigma0 has a closed form.
   const auto g =
       gp_log_marginal_gradient(cov::dot_prod(1), A.col(0), S.col(0), 2.0);

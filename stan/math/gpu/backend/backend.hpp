@@ -23,7 +23,8 @@ enum class workspace {
   ample,  ///< up to half of the largest buffer
 };
 
-/** C = alpha A B^T + beta C, for dense A and B and a C stored by columns. */
+/** C = alpha A diag(weights) B^T + beta C, for dense A and B and a C stored by
+ * columns. */
 template <typename T>
 struct gemm_problem {
   T alpha;
@@ -33,6 +34,7 @@ struct gemm_problem {
   view<T> C;
   workspace memory;
   upper_half upper;
+  view<T> weights = {};  ///< a column; none for ones
 };
 
 /** One step of an LU factorisation. */

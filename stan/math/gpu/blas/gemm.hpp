@@ -26,11 +26,8 @@ void gemm(stream& on, same<T> alpha, const view<T>& A, const view<T>& B,
     return gemm(on, alpha, B.transpose(), A.transpose(), beta, C.transpose(),
                 memory, upper);
   if (C.cols == 1) return gemv(on, alpha, A, B, beta, C);
-  const auto dense = [&](const view<T>& M) {
-    return M.is_dense() ? M : clone(on, M);
-  };
-  backend_of<T>(on).gemm(
-      on, {alpha, dense(A), dense(B).transpose(), beta, C, memory, upper});
+  backend_of<T>(on).gemm(on, {alpha, dense(on, A), dense(on, B).transpose(),
+                              beta, C, memory, upper});
 }
 
 /**
@@ -58,6 +55,17 @@ void syrk(stream& on, const view<T>& A, const view<T>& C) {
   if (A.cols == 0) return fill(on, C, 0);
   gemm(on, 1, A, A.transpose(), 0, C.lower(), workspace_for(A, A),
        upper_half::mirror);
+}
+
+/** C = A diag(w) A^T, likewise, for an A that is not empty. */
+template <typename T>
+void weighted_syrk(stream& on, const view<T>& A, const view<T>& w,
+                   const view<T>& C) {
+  if (C.rows == 1)
+    return sum_entries(on, C, {"x0 * x1 * x0", A.transpose(), w});
+  const view<T> rows = dense(on, A);
+  backend_of<T>(on).gemm(on, {1, rows, rows, 0, C.lower(), workspace_for(A, A),
+                              upper_half::mirror, full(on, w)});
 }
 
 }  // namespace stan::math::gpu::detail

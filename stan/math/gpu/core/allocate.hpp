@@ -27,6 +27,15 @@ inline void require_size(index rows, index cols) {
     fail<std::invalid_argument>("the size ", shape(rows, cols), " is negative");
 }
 
+/** For a view that no allocation has bounded. */
+inline void require_extents(index rows, index cols) {
+  if ((std::max)(rows, cols) > largest_extent) {
+    fail_opencl(CL_INVALID_BUFFER_SIZE, "a ", shape(rows, cols),
+                " matrix is past the limit of ", largest_extent,
+                " rows or columns");
+  }
+}
+
 /** A matrix without entries, which needs no device. */
 template <typename T>
 view<T> empty_view(index rows, index cols) {

@@ -118,11 +118,6 @@ struct view {
   }
 };
 
-template <typename T, typename U>
-bool may_overlap(const view<T>& A, const view<U>& B) {
-  return A.memory && B.memory && A.memory->may_overlap(*B.memory);
-}
-
 }  // namespace stan::math::gpu::detail
 
 #endif  // STAN_MATH_GPU

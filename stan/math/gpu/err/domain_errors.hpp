@@ -3,6 +3,7 @@
 #ifndef STAN_MATH_GPU_ERR_DOMAIN_ERRORS_HPP_
 #define STAN_MATH_GPU_ERR_DOMAIN_ERRORS_HPP_
 
+#include <algorithm>
 #include <cstdint>
 #include <stdexcept>
 #include <string>
@@ -22,6 +23,14 @@ template <typename T>
 inline constexpr double largest_row =
     std::is_same_v<T, float> ? 0x1p100 : 0x1p900;
 
+/** A matrix that cannot be factored. */
+struct matrix_error : std::domain_error {
+  matrix_error(const std::string& what, std::int64_t first)
+      : std::domain_error(what), pivot(first) {}
+
+  std::int64_t pivot;  ///< the first that cannot be had
+};
+
 /** An LU factorisation of finite numbers that left their range. */
 struct elimination_overflow : std::domain_error {
   using std::domain_error::domain_error;
@@ -39,24 +48,29 @@ inline std::string number(double value) {
 
 [[noreturn]] inline void fail_not_finite(const char* name, std::int64_t i,
                                          std::int64_t j, double value) {
-  fail<std::domain_error>(name, " is not finite (", entry_name(name, i, j),
-                          " is ", number(value), ")");
+  throw matrix_error(
+      error_text(name, " is not finite (", entry_name(name, i, j), " is ",
+                 number(value), ")"),
+      (std::max)(i, j) + 1);
 }
 
 [[noreturn]] inline void fail_not_symmetric(const char* name, std::int64_t i,
                                             std::int64_t j, double value,
                                             double mirror) {
-  fail<std::domain_error>(name, " is not symmetric (", entry_name(name, i, j),
-                          " is ", number(value), ", but ",
-                          entry_name(name, j, i), " is ", number(mirror), ")");
+  throw matrix_error(
+      error_text(name, " is not symmetric (", entry_name(name, i, j), " is ",
+                 number(value), ", but ", entry_name(name, j, i), " is ",
+                 number(mirror), ")"),
+      (std::max)(i, j) + 1);
 }
 
 /** `what` is "not positive definite" or "singular". */
 [[noreturn]] inline void fail_pivot(const char* name, const char* what,
                                     std::int64_t i, std::int64_t order,
                                     double value) {
-  fail<std::domain_error>(name, " is ", what, " (pivot ", i + 1, " of ", order,
-                          " is ", number(value + 0.0), ")");
+  throw matrix_error(error_text(name, " is ", what, " (pivot ", i + 1, " of ",
+                                order, " is ", number(value + 0.0), ")"),
+                     i + 1);
 }
 
 [[noreturn]] inline void fail_rounded_pivot(const char* name, std::int64_t i,

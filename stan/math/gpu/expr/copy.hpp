@@ -6,6 +6,7 @@
 #ifdef STAN_MATH_GPU
 
 #include "stan/math/gpu/core/allocate.hpp"
+#include "stan/math/gpu/core/overlap.hpp"
 #include "stan/math/gpu/expr/map.hpp"
 
 namespace stan::math::gpu::detail {
@@ -32,16 +33,19 @@ view<T> clone(stream& on, const view<T>& A) {
 /** A, or a copy of it if a map into C could change it before it is read. */
 template <typename T>
 view<T> apart_from(stream& on, const view<T>& C, const view<T>& A) {
-  const bool in_step = A.memory == C.memory && A.offset == C.offset &&
-                       A.row_stride == C.row_stride &&
-                       A.col_stride == C.col_stride;
-  return may_overlap(A, C) && !in_step ? clone(on, A) : A;
+  return is_hazard(C, A) ? clone(on, A) : A;
 }
 
 /** A, or a copy of it if it has zeros that are not stored. */
 template <typename T>
 view<T> full(stream& on, const view<T>& A) {
   return A.is_full() ? A : clone(on, A);
+}
+
+/** A, or a copy of it if neither of its strides is 1. */
+template <typename T>
+view<T> dense(stream& on, const view<T>& A) {
+  return A.is_dense() ? A : clone(on, A);
 }
 
 template <typename T>

@@ -1,6 +1,6 @@
 R"=====(
 // C(slice, j) = alpha * (the REDUCTION of FORMULA over a slice of the rows of
-// column j) + beta * C(slice, j), with FORMULA as formula.cl describes. Only the
+// column j) / divisor + beta * C(slice, j), with FORMULA as formula.cl describes. Only the
 // rows in the band of `domain` count.
 //
 // A group takes one slice of tile_cols columns, and `lanes` items share a
@@ -100,7 +100,7 @@ HELPER partial reduce_rows(operands in, int first, int bottom, int lanes, int j)
 
 KERNEL reduce(__global real* c_buffer, layout c_layout,
               __global extra_type* e_buffer, layout e_layout, layout domain,
-              real alpha, real beta, int slice_rows, int tile_cols, int lanes,
+              real alpha, real beta, real divisor, int slice_rows, int tile_cols, int lanes,
               int by_rows OPERAND_PARAMETERS) {
   __local real values[GROUP];
   __local extra_type extras[HAS_EXTRA ? GROUP : 1];
@@ -135,7 +135,7 @@ KERNEL reduce(__global real* c_buffer, layout c_layout,
     }
     if (lane == 0 && j < right) {
       const real old = beta == 0 ? 0 : beta * get(C, slice, j);
-      put(C, slice, j, alpha * (slices == 1 ? final_value(own) : own.value) + old);
+      put(C, slice, j, alpha * (slices == 1 ? final_value(own) / divisor : own.value) + old);
       if (HAS_EXTRA && is_stored(E, slice, j)) e_buffer[offset_of(E, slice, j)] = own.extra;
     }
     barrier(CLK_LOCAL_MEM_FENCE);

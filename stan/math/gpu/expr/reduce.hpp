@@ -45,14 +45,14 @@ void sum_entries(stream& on, const view<T>& total, const same<formula<T>>& f) {
 enum class results { per_column, one };
 
 /**
- * c = alpha * (the reduction of f over D), in at most two launches: one over
+ * c = (the reduction of f over D) / divisor, in at most two launches: one over
  * the operands, and a small one over its partial results. A NaN is the largest
  * value. For argmax, which is by columns only, `places` gets the first row with
  * the largest value.
  */
 template <typename T>
 void reduce(stream& on, reduction kind, results wanted, const view<T>& c,
-            const same<formula<T>>& f, const domain& D, same<T> alpha = 1,
+            const same<formula<T>>& f, const domain& D, same<T> divisor = 1,
             const view<int>& places = {}) {
   if (c.empty()) return;
   const bool is_argmax = kind == reduction::argmax;
@@ -60,7 +60,7 @@ void reduce(stream& on, reduction kind, results wanted, const view<T>& c,
   const reduce_pass<T> first(on, kind, f, D, is_argmax ? "i" : "1");
   const index slices = first.slices();
   if (slices == 1 && (wanted == results::per_column || D.cols == 1))
-    return first.enqueue(c, places.as<void>(), alpha);
+    return first.enqueue(c, places.as<void>(), 1, 0, divisor);
 
   // A batch has no padding, so each matrix is also one long column.
   view<T> values = allocate_batch<T>(on, D.count, slices, D.cols);
@@ -85,7 +85,7 @@ void reduce(stream& on, reduction kind, results wanted, const view<T>& c,
                  : is_sum   ? "0"
                             : "1")
       .in_one_slice()
-      .enqueue(c, places.as<void>(), alpha);
+      .enqueue(c, places.as<void>(), 1, 0, divisor);
 }
 
 /** Waits for the largest |entry| of a matrix that is not empty. */

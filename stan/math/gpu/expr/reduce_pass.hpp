@@ -63,12 +63,13 @@ class reduce_pass {
     return *this;
   }
 
-  /** C = alpha (results) + beta C, with a row for each slice; extras go to E.
+  /** C = alpha (results) / divisor + beta C, with a row for each slice; extras
+   * go to E.
    */
   void enqueue(const view<T>& C, const view<void>& E = {}, T alpha = 1,
-               T beta = 0) const {
+               T beta = 0, T divisor = 1) const {
     launch(on_, kernel_, tiles() * slices(), C, E, layout_of(domain_), alpha,
-           beta, narrow(slice_rows_), tile_cols_, lanes_,
+           beta, divisor, narrow(slice_rows_), tile_cols_, lanes_,
            int{domain_.by_rows()}, f_);
   }
 

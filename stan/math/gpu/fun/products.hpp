@@ -8,6 +8,7 @@
 #ifdef STAN_MATH_GPU
 
 #include "stan/math/gpu/blas/gemm.hpp"
+#include "stan/math/gpu/fun/reductions.hpp"
 #include "stan/math/gpu/matrix/basic_matrix_gpu.hpp"
 
 namespace stan::math::gpu {
@@ -55,15 +56,46 @@ basic_matrix_gpu<T> quad_form(const view_gpu<T>& A, const view_gpu<T>& B) {
   return multiply(B.transpose(), multiply(A, B));
 }
 
+/** X^T diag(w) X for a vector w of any signs: exactly symmetric, and with no
+ * copy of X. */
+template <typename T>
+basic_matrix_gpu<T> weighted_crossprod(const view_gpu<T>& X,
+                                       const view_gpu<T>& w) {
+  const detail::device_operation op("weighted_crossprod", X, w);
+  detail::require_vector("w", w, X.rows());
+  if (X.size() == 0) return {X.cols(), X.cols()};
+  const auto C = detail::allocate<T>(op.on(), X.cols(), X.cols());
+  weighted_syrk(op.on(), detail::view_of(X).transpose(),
+                detail::view_of(w).as_column(), C);
+  return adopt(C);
+}
+
+/** The same for weights from a formula. */
+template <typename T>
+basic_matrix_gpu<T> weighted_crossprod(const view_gpu<T>& X,
+                                       const array_gpu<T>& w) {
+  const detail::operation op("weighted_crossprod");
+  return weighted_crossprod(X, w.matrix());
+}
+
+/** The trace of B^T A B, for a square A. */
+template <typename T>
+T trace_quad_form(const view_gpu<T>& A, const view_gpu<T>& B) {
+  const detail::operation op("trace_quad_form");
+  detail::require_square("A", A);
+  return detail::total("trace_quad_form", "x0 * x1", detail::view_of(B),
+                       detail::view_of(multiply(A, B)));
+}
+
 namespace detail {
 
-/** A times `scales`, entry by entry, within A's band. */
-template <typename T>
-basic_matrix_gpu<T> scale_entries(stream& on, const view<T>& A,
-                                  const view<T>& scales) {
+/** A formula that scales the entries of A, within its band. */
+template <typename T, typename... Scales>
+basic_matrix_gpu<T> scale_entries(stream& on, const char* formula,
+                                  const view<T>& A, const Scales&... scales) {
   const view<T> C =
       A.is_full() ? allocate_like(on, A) : zeros<T>(on, A.rows, A.cols);
-  map(on, C.within(A.stored), {"x0 * x1", A, scales});
+  map(on, C.within(A.stored), {formula, A, scales...});
   return adopt(C);
 }
 
@@ -77,7 +109,8 @@ basic_matrix_gpu<T> diag_pre_multiply(const view_gpu<T>& v,
   detail::require_vector("v", v, A.rows());
   if (A.size() == 0) return A;
   const auto column = full(op.on(), detail::view_of(v)).as_column();
-  return scale_entries(op.on(), detail::view_of(A), column.repeat(A.cols()));
+  return scale_entries(op.on(), "x0 * x1", detail::view_of(A),
+                       column.repeat(A.cols()));
 }
 
 /** A diag(v): column j of A times v(j). */
@@ -88,8 +121,21 @@ basic_matrix_gpu<T> diag_post_multiply(const view_gpu<T>& A,
   detail::require_vector("v", v, A.cols());
   if (A.size() == 0) return A;
   const auto column = full(op.on(), detail::view_of(v)).as_column();
-  return scale_entries(op.on(), detail::view_of(A),
+  return scale_entries(op.on(), "x0 * x1", detail::view_of(A),
                        column.repeat(A.rows()).transpose());
+}
+
+/** diag(v) A diag(v), for a square A. It is exactly symmetric if A is. */
+template <typename T>
+basic_matrix_gpu<T> quad_form_diag(const view_gpu<T>& A, const view_gpu<T>& v) {
+  const detail::device_operation op("quad_form_diag", A, v);
+  detail::require_square("A", A);
+  detail::require_vector("v", v, A.rows());
+  if (A.size() == 0) return A;
+  const auto scales =
+      full(op.on(), detail::view_of(v)).as_column().repeat(A.cols());
+  return scale_entries(op.on(), "i < j ? x0 * x1 * x2 : x0 * x2 * x1",
+                       detail::view_of(A), scales, scales.transpose());
 }
 
 }  // namespace stan::math::gpu
@@ -101,7 +147,10 @@ using gpu::diag_pre_multiply;
 using gpu::multiply;
 using gpu::multiply_transpose;
 using gpu::quad_form;
+using gpu::quad_form_diag;
 using gpu::tcrossprod;
+using gpu::trace_quad_form;
+using gpu::weighted_crossprod;
 }  // namespace stan::math
 
 #endif  // STAN_MATH_GPU

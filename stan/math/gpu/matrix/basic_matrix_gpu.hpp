@@ -69,6 +69,13 @@ class basic_matrix_gpu : public block_gpu<T> {
     *this = A;
   }
 
+  /** Works out a formula. */
+  template <typename U>
+  basic_matrix_gpu(const array_gpu<U>& f)
+      : basic_matrix_gpu() {  // NOLINT(runtime/explicit)
+    *this = f;
+  }
+
   /** An independent copy. */
   // NOLINTNEXTLINE: copying the base would share its memory
   basic_matrix_gpu(const basic_matrix_gpu& A) : basic_matrix_gpu() {
@@ -96,6 +103,23 @@ class basic_matrix_gpu : public block_gpu<T> {
   /** Takes A's memory, and leaves A as 0 x 0. */
   basic_matrix_gpu& operator=(basic_matrix_gpu&& A) noexcept {
     this->view_ = std::exchange(A.view_, {});
+    return *this;
+  }
+
+  /** Becomes a formula's value, of any shape. Older views keep the old entries.
+   */
+  template <typename U>
+  basic_matrix_gpu& operator=(const array_gpu<U>& f) {
+    if constexpr (detail::same_precision<T, U>())
+      this->view_ = detail::evaluate("matrix_gpu", f);
+    return *this;
+  }
+
+  /** Uploads an Eigen expression of any shape. Older views keep the old
+   * entries. */
+  template <typename Derived>
+  basic_matrix_gpu& operator=(const Eigen::DenseBase<Derived>& A) {
+    *this = basic_matrix_gpu(A);
     return *this;
   }
 
@@ -138,6 +162,25 @@ basic_matrix_gpu<T> adopt(view<T> entries) {
 }
 
 }  // namespace detail
+
+/// @cond
+template <typename T>
+T view_gpu<T>::operator()(std::int64_t i, std::int64_t j) const {
+  const detail::device_operation op("operator()", *this);
+  detail::require_block(*this, i, j, 1, 1);
+  return download_entry(op.on(), view_, i, j);
+}
+
+template <typename T>
+template <typename U>
+basic_matrix_gpu<U> view_gpu<T>::cast() const {
+  const detail::device_operation op("cast", *this);
+  if (size() == 0) return {rows(), cols()};
+  const detail::view<U> C = detail::allocate<U>(op.on(), rows(), cols());
+  map(op.on(), C, detail::formula<std::common_type_t<T, U>>("x0", view_));
+  return adopt(C);
+}
+/// @endcond
 
 }  // namespace stan::math::gpu
 

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "stan/math/gpu/matrix/array_gpu.hpp"
 #include "stan/math/gpu/matrix/device_operation.hpp"
 #include "stan/math/gpu/matrix/eigen_transfer.hpp"
 
@@ -47,6 +48,26 @@ class block_gpu : public view_gpu<T> {
     return *this;
   }
 
+  /** Works out a formula of the same shape into these entries, which it may
+   * use. */
+  template <typename U>
+  block_gpu& operator=(const array_gpu<U>& f) {
+    if constexpr (detail::same_precision<T, U>())
+      assign_formula("assignment", this->view_, f);
+    return *this;
+  }
+
+  /** Adds a formula in place. */
+  template <typename U>
+  block_gpu& operator+=(const array_gpu<U>& f) {
+    return *this = array() + f;
+  }
+  /** Subtracts a formula in place. */
+  template <typename U>
+  block_gpu& operator-=(const array_gpu<U>& f) {
+    return *this = array() - f;
+  }
+
   /** Adds A in place. */
   block_gpu& operator+=(const view_gpu<T>& A) {
     return update("operator+=", "x0 + x1", A);
@@ -64,7 +85,11 @@ class block_gpu : public view_gpu<T> {
   /** Divides every entry by s. */
   block_gpu& operator/=(T s) { return update("operator/=", "x0 / s0", s); }
 
+  using view_gpu<T>::array;
   using view_gpu<T>::block;
+  using view_gpu<T>::head;
+  using view_gpu<T>::segment;
+  using view_gpu<T>::tail;
   using view_gpu<T>::col;
   using view_gpu<T>::diagonal;
   using view_gpu<T>::row;
@@ -79,6 +104,23 @@ class block_gpu : public view_gpu<T> {
   block_gpu row(std::int64_t i) { return writable(view_gpu<T>::row(i)); }
   /** A writable column. */
   block_gpu col(std::int64_t j) { return writable(view_gpu<T>::col(j)); }
+  /** A writable part of a vector. */
+  block_gpu segment(std::int64_t first, std::int64_t count) {
+    return writable(view_gpu<T>::segment(first, count));
+  }
+  /** The writable start of a vector. */
+  block_gpu head(std::int64_t count) {
+    return writable(view_gpu<T>::head(count));
+  }
+  /** The writable end of a vector. */
+  block_gpu tail(std::int64_t count) {
+    return writable(view_gpu<T>::tail(count));
+  }
+  /** Starts a formula, which can also be assigned to, as in `A.array() *=
+   * B.array()`. */
+  array_gpu<T> array() {
+    return array_gpu<T>(detail::view_node(this->view_), true);
+  }
   /** The writable diagonal. */
   block_gpu diagonal() { return writable(view_gpu<T>::diagonal()); }
   /** The writable transpose. */

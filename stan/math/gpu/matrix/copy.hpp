@@ -5,7 +5,7 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
-#include <algorithm>
+#include <ostream>
 #include <type_traits>
 #include <vector>
 
@@ -40,6 +40,26 @@ Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic> from_matrix_gpu(
                               detail::eigen_index(A.cols()));
   if (A.size() > 0) detail::download(op.on(), host, detail::view_of(A));
   return host;
+}
+
+/** Works out a formula, and downloads it. */
+template <typename T>
+Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic> from_matrix_gpu(
+    const array_gpu<T>& f) {
+  const detail::operation op("from_matrix_gpu");
+  return from_matrix_gpu(f.matrix());
+}
+
+/** Downloads a matrix or a view, and prints it as Eigen does. */
+template <typename T>
+std::ostream& operator<<(std::ostream& out, const view_gpu<T>& A) {
+  return out << from_matrix_gpu(A);
+}
+
+/** The same for a formula's value. */
+template <typename T>
+std::ostream& operator<<(std::ostream& out, const array_gpu<T>& f) {
+  return out << from_matrix_gpu(f);
 }
 
 /**

@@ -4,7 +4,6 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
-#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <stdexcept>
@@ -55,10 +54,7 @@ block_gpu<T> map_gpu(const cl::Buffer& buffer, std::int64_t rows,
         detail::shape(rows, cols), " matrix with outer_stride ", outer_stride,
         " at offset ", offset);
   }
-  if ((std::max)(rows, cols) > detail::largest_extent) {
-    detail::fail_opencl(CL_INVALID_BUFFER_SIZE, "a matrix has at most ",
-                        detail::largest_extent, " rows or columns");
-  }
+  detail::require_extents(rows, cols);
   A.offset = offset;
   A.col_stride = outer_stride;
   return detail::access::wrap<block_gpu<T>>(A);

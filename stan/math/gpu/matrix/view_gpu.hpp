@@ -10,6 +10,8 @@
 
 #include "stan/math/gpu/core/view.hpp"
 #include "stan/math/gpu/err/shape_checks.hpp"
+#include "stan/math/gpu/expr/graph.hpp"
+#include "stan/math/gpu/expr/host_copy.hpp"
 #include "stan/math/gpu/matrix/context/current_stream.hpp"
 
 namespace stan::math::gpu {
@@ -19,6 +21,11 @@ enum class TriangularViewGPU { Lower, Upper, Entire };
 
 /** Which triangle is copied onto the other. */
 enum class TriangularMapGPU { UpperToLower, LowerToUpper };
+
+template <typename T>
+class array_gpu;
+template <typename T>
+class basic_matrix_gpu;
 
 namespace detail {
 
@@ -77,6 +84,43 @@ class view_gpu {
     const detail::operation op("col");
     return block(0, j, rows(), 1);
   }
+
+  /** `count` entries of a row or column vector, from number `first`. */
+  view_gpu segment(std::int64_t first, std::int64_t count) const {
+    const detail::operation op("segment");
+    detail::require_vector("the matrix", *this, size());
+    return cols() == 1 ? block(first, 0, count, 1)
+                       : block(0, first, rows(), count);
+  }
+
+  /** The first `count` entries of a vector. */
+  view_gpu head(std::int64_t count) const {
+    const detail::operation op("head");
+    return segment(0, count);
+  }
+
+  /** The last `count` entries of a vector. */
+  view_gpu tail(std::int64_t count) const {
+    const detail::operation op("tail");
+    return segment(count < 0 ? 0 : size() - count, count);
+  }
+
+  /** Entry (i, j). It waits for the device, so download a matrix to read many.
+   */
+  T operator()(std::int64_t i, std::int64_t j) const;
+
+  /** Entry i of a vector. */
+  T operator()(std::int64_t i) const {
+    const detail::operation op("operator()");
+    return segment(i, 1)(0, 0);
+  }
+
+  /** Starts a lazy entry-by-entry formula. */
+  array_gpu<T> array() const { return array_gpu<T>(detail::view_node(view_)); }
+
+  /** A copy in the precision U. */
+  template <typename U>
+  basic_matrix_gpu<U> cast() const;
 
   /** The diagonal, as a column. */
   view_gpu diagonal() const { return view_gpu(view_.diagonal()); }

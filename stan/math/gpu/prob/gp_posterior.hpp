@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <stdexcept>
 #include <vector>
 
@@ -244,6 +245,56 @@ gp_prediction<T> await_gp_prediction(deferred_checks<T>& checks,
   rescale(on, variance, 2 * k.unit());
   checks.wait();
   return {adopt(mean), adopt(variance)};
+}
+
+/** The joint posterior at some points, in the covariance's unit. */
+template <typename T>
+struct joint_posterior {
+  view<T> mean;
+  view<T> covariance;
+  view<T> prior;  ///< the variances before the data
+};
+
+template <typename T>
+joint_posterior<T> await_joint_posterior(const device_covariance<T>& k,
+                                         const gp_factors<T>& f,
+                                         const view<T>& X_new) {
+  stream& on = k.on();
+  const view<T> points = full(on, X_new);
+  const index m = points.rows;
+  deferred_checks<T> checks(on);
+  checks.require_finite("X_new", points);
+  const view<T> V = allocate<T>(on, f.size(), m);
+  const view<T> C = allocate<T>(on, m, m);
+  whiten_covariances(k, f, points, V);
+  k.evaluate(C.lower(), points, points);
+  const view<T> prior = clone(on, C.diagonal());
+  gemm(on, -1, V.transpose(), V, 1, C.lower(), workspace::ample);  // C -= V^T V
+  assign(on, C.strictly_upper(), C.transpose());
+  clamp_variances(checks, C.diagonal(), prior, f.size(), k.unit());
+  checks.wait();
+  return {product(on, V.transpose(), f.z()), C, prior};
+}
+
+/** The lower factor of the covariance plus jitter, which starts at the size of
+ * its rounding. */
+template <typename T>
+view<T> jittered_factor(stream& on, const joint_posterior<T>& posterior) {
+  const view<T>& C = posterior.covariance;
+  const double scale = (std::max)(largest_magnitude(on, posterior.prior),
+                                  (std::numeric_limits<T>::min)());
+  const double most = 100 * std::sqrt(roundoff<T>);
+  view<T> L = allocate_like(on, C).lower();
+  for (double jitter = 16 * roundoff<T>;; jitter *= 16) {
+    deferred_checks<T> checks(on);
+    map(on, L, {"i == j ? x0 + s0 : x0", C, jitter * scale});
+    potrf(on, L,
+          16 * jitter > most
+              ? checks.require_definite("the posterior covariance", C.rows)
+              : checks.ignore_pivots());
+    checks.wait();
+    if (checks.status().failed_pivot == 0) return L;
+  }
 }
 
 }  // namespace detail

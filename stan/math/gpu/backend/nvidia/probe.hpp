@@ -24,7 +24,7 @@ inline kernel_spec probe_spec(const tuning& shapes) {
   for (const tile_shape& tile : shapes.gemm)
     bytes = (std::max)(bytes, tile.local_bytes());
   kernel_spec spec = tensor_spec(shapes, "tensor_probe", {probe_source}, 32);
-  spec.define("LOCAL_ENTRIES", bytes / 8 + 16);  // and the kernels' barriers
+  spec.define("LOCAL_ENTRIES", bytes / 8 + 128);  // with barriers and weights
   return spec;
 }
 

@@ -33,6 +33,9 @@ class compiler {
     ++counters.builds;
     const std::string all_options = "-cl-std=CL1.2" + options;
     try {
+      // If the driver takes all memory, this is freed to make the error with.
+      std::string spare;
+      spare.reserve(1 << 20);
       code = clBuildProgram(program(), 1, &info_.handle, all_options.c_str(),
                             nullptr, nullptr);
     } catch (const std::bad_alloc&) {

@@ -209,13 +209,16 @@ TEST_P(gp_references, match_scikit_learn) {
                  << r.name();
   SCOPED_TRACE(r.name());
   const MatrixXd table = read_numbers(data_path("gp/" + r.name() + ".csv"));
-  const auto g = gp_log_marginal_gradient(
-      cov::exp_quad(r["alpha"], r["rho"]), up(table.leftCols(table.cols() - 1)),
-      up(standardised(table.rightCols(1))), r["sigma"]);
-  EXPECT_NEAR(g.value / r["log_likelihood"], 1, 1e-10);
-  EXPECT_NEAR(g.d_parameters(0) / r["d_alpha"], 1, 1e-7);
-  EXPECT_NEAR(g.d_parameters(1) / r["d_rho"], 1, 1e-7);
-  EXPECT_NEAR(g.d_parameters(2) / r["d_sigma"], 1, 1e-7);
+  const cov::function k = cov::exp_quad(r["alpha"], r["rho"]);
+  const matrix_gpu X = up(table.leftCols(table.cols() - 1));
+  const matrix_gpu y = up(standardised(table.rightCols(1)));
+  for (const auto& g : {gp_log_marginal_gradient(k, X, y, r["sigma"]),
+                        math::gp_gpu(k, X, y, r["sigma"]).gradient()}) {
+    EXPECT_NEAR(g.value / r["log_likelihood"], 1, 1e-10);
+    EXPECT_NEAR(g.d_parameters(0) / r["d_alpha"], 1, 1e-7);
+    EXPECT_NEAR(g.d_parameters(1) / r["d_rho"], 1, 1e-7);
+    EXPECT_NEAR(g.d_parameters(2) / r["d_sigma"], 1, 1e-7);
+  }
 }
 
 TYPED_TEST(gp, multi_normal_matches_the_host) {

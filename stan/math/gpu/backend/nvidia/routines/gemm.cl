@@ -6,7 +6,7 @@ R"=====(
 KERNEL tensor_gemm(__global double* c_buffer, layout c_layout,
                    __global double* a_buffer, layout a_layout,
                    __global double* b_buffer, layout b_layout, double alpha,
-                   double beta, plan p, __global double* workspace) {
+                   double beta, plan p, __global double* workspace WEIGHT_PARAMETERS) {
   __local double memory[LARGER(STAGES * STAGE, TILE_N * TILE_PITCH)] FOR_COPIES;
   __local mbarrier barriers[2 * STAGES];
   const task t = take_task(dense(view(a_buffer, a_layout), A_BY_ROWS),
@@ -16,6 +16,7 @@ KERNEL tensor_gemm(__global double* c_buffer, layout c_layout,
 
   block sum[BLOCKS_M][BLOCKS_N] = {{{{{0}}}}};
   pipeline r = start_pipeline(memory, barriers);
+  if (WEIGHTED) r.weights = WEIGHTS;
 #if defined(V_OUTER) && CARRY
   block high[BLOCKS_M][BLOCKS_N] = {{{{{0}}}}};
 #pragma unroll 1

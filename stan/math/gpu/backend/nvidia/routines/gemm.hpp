@@ -36,13 +36,14 @@ inline void gemm(stream& on, const tuning& shapes,
                  const gemm_problem<double>& p) {
   const gemm_size size = size_of(p, on.device().info);
   const auto best = schedule_gemm(shapes.gemm, size);
-  with_kernel(on,
-              gemm_spec(shapes, best.first, operand_access::of(p.A, p.B),
-                        best.second.long_sums),
-              [&](kernel& k) {
-                run_schedule(on, k, p, best.second,
-                             groups_at_once(best.first, best.second, size));
-              });
+  with_kernel(
+      on,
+      gemm_spec(shapes, best.first, operand_access::of(p.A, p.B, p.weights),
+                best.second.long_sums),
+      [&](kernel& k) {
+        run_schedule(on, k, p, best.second,
+                     groups_at_once(best.first, best.second, size));
+      });
 }
 
 }  // namespace stan::math::gpu::detail::nvidia

@@ -12,7 +12,8 @@ R"=====(
 #define A_PITCH ((A_BY_ROWS ? DEPTH : TILE_M) + 4)
 #define B_PITCH ((B_BY_ROWS ? DEPTH : TILE_N) + 4)
 #define A_SLAB (A_PITCH * (A_BY_ROWS ? TILE_M : DEPTH))
-#define STAGE (A_SLAB + B_PITCH * (B_BY_ROWS ? TILE_N : DEPTH))
+#define SLABS (A_SLAB + B_PITCH * (B_BY_ROWS ? TILE_N : DEPTH))
+#define STAGE (SLABS + (WEIGHTED ? DEPTH : 0))  // any weights follow the slabs
 
 typedef struct {
   int stage, phase;
@@ -28,6 +29,7 @@ typedef struct {
   __local double* memory;
   __local mbarrier *full, *empty;
   pipeline_state consumer_state;
+  matrix weights;  // a full column, if WEIGHTED
 } pipeline;
 
 // `barriers` has 2 STAGES entries.
@@ -93,6 +95,8 @@ HELPER void fetch_slab(const pipeline* r, producer* s, int part, int parts) {
       fetch_ragged(a, A_PITCH, s->A, s->k, TILE_M, A_BY_ROWS);
       fetch_ragged(b, B_PITCH, s->B, s->k, TILE_N, B_BY_ROWS);
     }
+    if (WEIGHTED && wanted && ITEM < DEPTH)
+      copy_or_zero(a + SLABS + ITEM, at(r->weights, s->k + ITEM, 0), s->k + ITEM < r->weights.rows);
     move_pairs(&s->a, s->advance * s->A.col_stride);
     move_pairs(&s->b, s->advance * s->B.col_stride);
   }

@@ -14,7 +14,7 @@ R"=====(
 typedef struct {
   const __local double *a_first, *b_first;
   double8 a[BLOCKS_M];
-  double4 b;
+  double4 b, weights;
 } fragments;
 
 // That of the warp's i-th 16 rows of A, or j-th 8 rows of B.
@@ -28,6 +28,10 @@ HELPER double4 b_fragment(const fragments* f, pipeline_state slab, int j) {
   return load_b(f->b_first + slab.stage * STAGE + offset, B_PITCH, B_BY_ROWS);
 }
 
+HELPER double4 weight_fragment(const pipeline* r, pipeline_state slab) {
+  return WEIGHTED ? load_b(r->memory + slab.stage * STAGE + SLABS + LANE % 4, 0, true) : 1;
+}
+
 HELPER fragments first_fragments(const pipeline* r) {
   fragments f = {r->memory + entry_offset(WARP_ROW, 0, A_PITCH, A_BY_ROWS) +
                      fragment_start(A_PITCH, A_BY_ROWS, !A_BY_ROWS),
@@ -39,6 +43,7 @@ HELPER fragments first_fragments(const pipeline* r) {
 #pragma unroll
   for (int i = 0; i < BLOCKS_M; ++i) f.a[i] = a_fragment(&f, r->consumer_state, i);
   f.b = b_fragment(&f, r->consumer_state, 0);
+  f.weights = weight_fragment(r, r->consumer_state);
   return f;
 }
 
@@ -57,9 +62,10 @@ HELPER void multiply_slab(block sum[BLOCKS_M][BLOCKS_N], pipeline* r, producer* 
 #pragma unroll
   for (int j = 0; j < sections; ++j) {
     const bool turning = j == sections - 1;
-    const double4 b = now->b;
+    const double4 b = WEIGHTED ? now->b * now->weights : now->b;
     if (turning) await_full(r, is_last ? slab : next);  // faster than a branch
     now->b = turning ? b_fragment(now, next, 0) : b_fragment(now, slab, j + 1);
+    if (turning) now->weights = weight_fragment(r, next);
     if (j < fetching) fetch_slab(r, s, j, fetching);
 #pragma unroll
     for (int i = 0; i < BLOCKS_M; ++i) {

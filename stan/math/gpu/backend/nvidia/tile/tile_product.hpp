@@ -24,11 +24,12 @@ inline constexpr const char* tile_product_source =
 
 /** How a tile kernel may read A and B. */
 struct operand_access {
-  storage_orders orders;
+  operand_forms forms;
   bool exact_edges;  ///< or else it may read the padding after a column
 
-  static operand_access of(const view<double>& A, const view<double>& B) {
-    return {storage_orders::of(A, B),
+  static operand_access of(const view<double>& A, const view<double>& B,
+                           const view<double>& weights = {}) {
+    return {operand_forms::of(A, B, weights),
             A.memory->is_foreign() || B.memory->is_foreign()};
   }
 };
@@ -43,7 +44,7 @@ inline kernel_spec tile_spec(const tuning& shapes, const char* name,
                   {carry_source, blocks_source, tile_copy_source,
                    pipeline_source, tile_product_source, shared_source, source},
                   tile.group);
-  define_tile(spec, tile, access.orders)
+  define_tile(spec, tile, access.forms)
       .define("WARP_M", tile.warp_m)
       .define("WARP_N", tile.warp_n)
       .define("STAGES", tile.stages)

@@ -54,7 +54,7 @@ HELPER int owned(int p, int place, int items) {
 
 KERNEL gemm(__global real* c_buffer, layout c_layout, __global real* a_buffer,
             layout a_layout, __global real* b_buffer, layout b_layout,
-            real alpha, real beta, plan p, __global real* workspace) {
+            real alpha, real beta, plan p, __global real* workspace WEIGHT_PARAMETERS) {
   __local real a_slab[DEPTH * PITCH(TILE_M)] __attribute__((aligned(16)));
   __local real b_slab[DEPTH * PITCH(TILE_N)] __attribute__((aligned(16)));
   const task t = take_task(dense(view(a_buffer, a_layout), A_BY_ROWS),
@@ -74,6 +74,9 @@ KERNEL gemm(__global real* c_buffer, layout c_layout, __global real* a_buffer,
   int step = 0;
   do {
     ++step;
+#pragma unroll 16
+    for (int e = 0; e < (WEIGHTED ? SHARE(TILE_N) : 0); ++e)
+      b_next[e] *= get(WEIGHTS, t.first + (step - 1) * DEPTH + slab_entry(e, TILE_N, B_BY_ROWS).y, 0);
     share(a_slab, a_next, TILE_M, A_BY_ROWS);
     share(b_slab, b_next, TILE_N, B_BY_ROWS);
     barrier(CLK_LOCAL_MEM_FENCE);

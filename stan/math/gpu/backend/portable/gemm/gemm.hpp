@@ -21,7 +21,7 @@ inline constexpr const char* gemm_cpu_source =
 
 template <typename T>
 kernel& gemm_kernel(stream& on, const tuning& shapes,
-                    const gemm_schedule& schedule, storage_orders orders) {
+                    const gemm_schedule& schedule, operand_forms forms) {
   const gemm_shape& shape = schedule.shape;
   const int carry = schedule.long_sums ? 64 : 0;
   if (shapes.vector_bytes == 0) {
@@ -29,7 +29,7 @@ kernel& gemm_kernel(stream& on, const tuning& shapes,
         "gemm", {view_source, carry_source, gemm_plan_source, gemm_source},
         shape.group);
     kernel& k =
-        kernel_for(on, define_tile(spec, shape, orders).define("CARRY", carry));
+        kernel_for(on, define_tile(spec, shape, forms).define("CARRY", carry));
     if (k.group >= 4) return k;  // else the one-item kernel is the better
   }
   const int bytes = (std::max)(shapes.vector_bytes, 16);
@@ -37,7 +37,7 @@ kernel& gemm_kernel(stream& on, const tuning& shapes,
       "gemm_cpu",
       {view_source, carry_source, gemm_plan_source, gemm_cpu_source}, 1);
   return kernel_for(on,
-                    define_tile(spec, shape, orders)
+                    define_tile(spec, shape, forms)
                         .define("CARRY", carry)
                         .define("WIDTH", bytes / static_cast<int>(sizeof(T)))
                         .define("BLOCK_N", bytes == 64 ? 8 : 4));
@@ -61,13 +61,16 @@ void gemm(stream& on, const tuning& shapes, const gemm_problem<T>& p) {
       gemm<T>(
           on, shapes,
           {p.alpha, p.A.right_of(k).left(depth), p.B.right_of(k).left(depth),
-           k == 0 ? p.beta : 1, p.C, p.memory, p.upper});
+           k == 0 ? p.beta : 1, p.C, p.memory, p.upper,
+           p.weights.empty() ? p.weights : p.weights.below(k).top(depth)});
     }
     return;
   }
   run_schedule(
-      on, gemm_kernel<T>(on, shapes, schedule, storage_orders::of(p.A, p.B)), p,
-      schedule,
+      on,
+      gemm_kernel<T>(on, shapes, schedule,
+                     operand_forms::of(p.A, p.B, p.weights)),
+      p, schedule,
       pieces_per_launch(
           info, per_column * static_cast<double>(ceil_div(p.A.cols, parts))));
 }

@@ -81,7 +81,7 @@ HELPER void store_results(task t, int i, int j, const real* sums) {
 KERNEL gemm_cpu(__global real* c_buffer, layout c_layout,
                 __global real* a_buffer, layout a_layout,
                 __global real* b_buffer, layout b_layout, real alpha, real beta,
-                plan p, __global real* workspace) {
+                plan p, __global real* workspace WEIGHT_PARAMETERS) {
   __local real a_slab[TILE_M * DEPTH] __attribute__((aligned(64)));
   __local real b_slab[TILE_N * DEPTH] __attribute__((aligned(64)));
   real tile[TILE_M * TILE_N] __attribute__((aligned(64)));
@@ -101,6 +101,10 @@ KERNEL gemm_cpu(__global real* c_buffer, layout c_layout,
       pack(a_slab, corner(t.A, 0, k), TILE_M, false);
     }
     pack(b_slab, corner(t.B, 0, k), TILE_N, B_BY_ROWS);
+    for (int c = 0; WEIGHTED && c < DEPTH; ++c) {
+      const real weight = get(WEIGHTS, k + c, 0);
+      for (int j = 0; j < cols; ++j) b_slab[B_BY_ROWS ? j * DEPTH + c : j + c * TILE_N] *= weight;
+    }
     for (int j = 0; j < cols; j += BLOCK_N) {
       for (int i = 0; i < rows; i += BLOCK_M) {
         if (band_misses(corner(t.C, i, j), BLOCK_M, BLOCK_N)) continue;

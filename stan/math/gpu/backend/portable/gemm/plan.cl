@@ -6,7 +6,16 @@ R"=====(
 // inner dimension each and leave their sums in a workspace for reduce_slices.
 // That fills the device when tiles are few, or the last round of them is.
 //
+// If WEIGHTED, column k of B counts times W(k).
 // If CARRY is not 0, each sum is carried on (carry.cl) after that many columns.
+
+#if WEIGHTED
+#define WEIGHT_PARAMETERS , __global real* w_buffer, layout w_layout
+#define WEIGHTS view(w_buffer, w_layout)
+#else
+#define WEIGHT_PARAMETERS
+#define WEIGHTS view(b_buffer, b_layout)  // never read
+#endif
 
 #define STRIP 8  // tile columns walked together, for reuse in the cache
 

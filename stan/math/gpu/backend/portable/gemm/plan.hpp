@@ -156,24 +156,27 @@ std::pair<Shape, gemm_schedule> schedule_gemm(const std::vector<Shape>& shapes,
   return best;
 }
 
-/** Whether each of a tile kernel's two dense operands is stored by rows. */
-struct storage_orders {
+/** What a tile kernel must know of its dense operands when it is built. */
+struct operand_forms {
   bool a_by_rows;
   bool b_by_rows;
+  bool weighted = false;
 
   template <typename T>
-  static storage_orders of(const view<T>& A, const view<T>& B) {
-    return {A.row_stride != 1, B.row_stride != 1};
+  static operand_forms of(const view<T>& A, const view<T>& B,
+                          const view<T>& weights = {}) {
+    return {A.row_stride != 1, B.row_stride != 1, !weights.empty()};
   }
 };
 
 inline kernel_spec& define_tile(kernel_spec& spec, const gemm_shape& shape,
-                                storage_orders orders) {
+                                operand_forms forms) {
   return spec.define("TILE_M", shape.tile_m)
       .define("TILE_N", shape.tile_n)
       .define("DEPTH", shape.depth)
-      .define("A_BY_ROWS", orders.a_by_rows)
-      .define("B_BY_ROWS", orders.b_by_rows);
+      .define("A_BY_ROWS", forms.a_by_rows)
+      .define("B_BY_ROWS", forms.b_by_rows)
+      .define("WEIGHTED", forms.weighted);
 }
 
 }  // namespace stan::math::gpu::detail

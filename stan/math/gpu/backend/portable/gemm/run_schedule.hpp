@@ -50,8 +50,11 @@ void run_schedule(stream& on, kernel& k, const gemm_problem<T>& p,
                   1);
   for (index first = 0; first < schedule.groups(); first += at_once) {
     schedule.plan.first = narrow(first);
-    launch(on, k, (std::min)(at_once, schedule.groups() - first), p.C, p.A, p.B,
-           p.alpha, p.beta, schedule.plan, sums.buffer());
+    const auto run = [&](const auto&... weights) {
+      launch(on, k, (std::min)(at_once, schedule.groups() - first), p.C, p.A,
+             p.B, p.alpha, p.beta, schedule.plan, sums.buffer(), weights...);
+    };
+    p.weights.empty() ? run() : run(p.weights);
   }
   if (!sums.empty()) reduce_slices(on, p, schedule, sums);
 }

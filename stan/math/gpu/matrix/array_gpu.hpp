@@ -1,0 +1,160 @@
+#ifndef STAN_MATH_GPU_MATRIX_ARRAY_GPU_HPP_
+#define STAN_MATH_GPU_MATRIX_ARRAY_GPU_HPP_
+
+#include "stan/math/gpu/support/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include <algorithm>
+#include <cstdint>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "stan/math/gpu/expr/lower_graph.hpp"
+#include "stan/math/gpu/matrix/device_operation.hpp"
+
+namespace stan::math::gpu {
+
+/**
+ * A lazy entry-by-entry formula, which `A.array()` starts. Assigning it to a
+ * matrix or reducing it is one kernel over its operands. It keeps their buffers
+ * alive, and reads them only then. A comparison gives 1 or 0.
+ * @tparam T double or float
+ */
+template <typename T>
+class array_gpu {
+ public:
+  /** The type of an entry. */
+  using value_type = T;
+
+  /** The same formula. */
+  array_gpu(const array_gpu&) = default;
+
+  /** The number of rows. */
+  std::int64_t rows() const { return root_->rows; }
+  /** The number of columns. */
+  std::int64_t cols() const { return root_->cols; }
+  /** The number of entries. */
+  std::int64_t size() const { return rows() * cols(); }
+
+  /** Its value. */
+  basic_matrix_gpu<T> matrix() const { return *this; }
+  /** Its value. */
+  basic_matrix_gpu<T> eval() const { return *this; }
+  /** Itself, for code that takes matrices too. */
+  array_gpu array() const { return array_gpu(root_); }
+
+  /** Makes a named formula another one. No matrix changes. */
+  array_gpu& operator=(const array_gpu&) & = default;
+
+  /** `A.array() = f` writes to A, as do `+=`, `-=`, `*=` and `/=`. */
+  void operator=(const array_gpu& f) && { write(f); }  // NOLINT
+  /** Adds a formula or a number to the matrix. */
+  template <typename X>
+  void operator+=(const X& x) && {
+    write(*this + x);
+  }
+  /** Subtracts one. */
+  template <typename X>
+  void operator-=(const X& x) && {
+    write(*this - x);
+  }
+  /** Multiplies by one, entry by entry. */
+  template <typename X>
+  void operator*=(const X& x) && {
+    write(*this * x);
+  }
+  /** Divides by one. */
+  template <typename X>
+  void operator/=(const X& x) && {
+    write(*this / x);
+  }
+
+  /// @cond
+  using pointer = typename detail::node<T>::pointer;
+  explicit array_gpu(pointer root, bool is_writable = false)
+      : root_(std::move(root)), is_writable_(is_writable) {}
+  friend const pointer& root_of(const array_gpu& f) { return f.root_; }
+  /// @endcond
+
+ private:
+  void write(const array_gpu& f) const;
+
+  pointer root_;
+  bool is_writable_;
+};
+
+namespace detail {
+
+template <typename T, typename U>
+constexpr bool same_precision() {
+  static_assert(
+      std::is_same_v<T, U>,
+      "a formula cannot mix double and float: convert one with .cast<>()");
+  return std::is_same_v<T, U>;
+}
+
+/** Orders the operation after the formula's operands, and readies it for one
+ * kernel. */
+template <typename T>
+formula<T> lower(const device_operation& op, const array_gpu<T>& f) {
+  std::vector<instruction<T>> list = linearise(*root_of(f));
+  for (const instruction<T>& step : list) {
+    if (step.entries) op.reads(*step.entries);
+  }
+  return graph_lowering<T>(op.on(), std::move(list), f.rows(), f.cols())
+      .lower();
+}
+
+/** A formula's value in fresh memory. */
+template <typename T>
+view<T> evaluate(const char* name, const array_gpu<T>& f) {
+  const device_operation op(name);
+  if (f.size() == 0) return empty_view<T>(f.rows(), f.cols());
+  const formula<T> lowered = lower(op, f);
+  view<T> C = allocate<T>(op.on(), f.rows(), f.cols());
+  map(op.on(), C, lowered);
+  return C;
+}
+
+/** C = f, which may read C anywhere. */
+template <typename T>
+void assign_formula(const char* name, const view<T>& C, const array_gpu<T>& f) {
+  const device_operation op(name, C);
+  if (C.rows != f.rows() || C.cols != f.cols()) {
+    fail<std::invalid_argument>("the destination is ", shape(C.rows, C.cols),
+                                " and the formula is ", shape(f),
+                                ", but their sizes must match");
+  }
+  if (C.empty()) return;
+  const formula<T> lowered = lower(op, f);
+  op.writes(C);
+  const auto in_the_way = [&](const view<void>& A) {
+    return is_hazard(C, A.as<T>());
+  };
+  if (std::none_of(lowered.views().begin(), lowered.views().end(), in_the_way))
+    return map(op.on(), C, lowered);
+  const view<T> value = allocate_like(op.on(), C);
+  map(op.on(), value, lowered);
+  assign(op.on(), C, value);
+}
+
+}  // namespace detail
+
+template <typename T>
+void array_gpu<T>::write(const array_gpu& f) const {
+  const detail::operation op("assignment");
+  if (!is_writable_)
+    detail::fail<std::invalid_argument>(
+        "only the array() of a writable matrix can be assigned to");
+  assign_formula("assignment", root_->entries.value(), f);
+}
+
+}  // namespace stan::math::gpu
+
+namespace stan::math {
+using gpu::array_gpu;
+}  // namespace stan::math
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_MATRIX_ARRAY_GPU_HPP_

@@ -1,0 +1,127 @@
+"""Times a model's log density and gradient in JAX and PyTorch.
+
+    python_peers.py gp|latent_gp|logistic ORDER ...
+
+For each order, and each of the two that is installed and has a GPU, it prints:
+name, order, median milliseconds, value, derivative by the second parameter.
+"""
+
+import importlib
+import math
+import os
+import statistics
+import sys
+import time
+from typing import Any, Callable
+
+import numpy as np
+
+Gradient = Callable[[], tuple[float, float]]
+# A log density takes the array library, its triangular solve, then the
+# parameters and the data.
+Density = Callable[..., Any]
+Model = tuple[Density, list[Any], list[Any]]
+
+
+def factor(xp: Any, p: Any, x: Any, noise: Any) -> Any:
+    scaled = (x[:, None] - x[None, :]) / p[1]
+    diagonal = xp.diag(noise * xp.ones_like(x))
+    return xp.linalg.cholesky(p[0] ** 2 * xp.exp(-0.5 * scaled**2) + diagonal)
+
+
+def gp(n: int) -> Model:
+    def density(xp: Any, solve: Any, p: Any, x: Any, y: Any) -> Any:
+        lower = factor(xp, p, x, p[2] ** 2)
+        z = solve(lower, y[:, None])
+        constant = 0.5 * n * math.log(2 * math.pi)
+        return -0.5 * (z * z).sum() - xp.log(xp.diag(lower)).sum() - constant
+
+    x = np.linspace(0, 40, n)
+    y = np.sin(x) + 0.3 * np.cos(97 * x)
+    return density, [np.array([1.0, 2.0, 0.3])], [x, y]
+
+
+def latent_gp(n: int) -> Model:
+    def density(xp: Any, _: Any, p: Any, z: Any, x: Any, y: Any) -> Any:
+        f = factor(xp, p, x, 0.01) @ z
+        return (y * f - xp.exp(f) - z * z / 2).sum()
+
+    x = np.linspace(0, 40, n)
+    y = np.floor(2.5 + 2 * np.sin(x))
+    return density, [np.array([1.0, 2.0]), np.cos(97 * x)], [x, y]
+
+
+def logistic(n: int) -> Model:
+    def density(xp: Any, _: Any, beta: Any, x: Any, y: Any) -> Any:
+        eta = x @ beta
+        return (y * eta - xp.logaddexp(eta, xp.zeros_like(eta))).sum()
+
+    t = np.linspace(0, 40, n)
+    column = np.arange(1.0, 101.0)
+    y = 1.0 * (np.cos(97 * t) > 0)
+    return density, [np.cos(column) / 10], [np.sin(np.outer(t, column)), y]
+
+
+def with_jax(density: Density, parameters: Any, data: Any) -> Gradient:
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+    jax = importlib.import_module("jax")
+    linalg = importlib.import_module("jax.scipy.linalg")
+    jax.config.update("jax_enable_x64", True)
+    parameters, data = jax.device_put((parameters, data),
+                                      jax.devices("gpu")[0])
+
+    def solve(lower: Any, b: Any) -> Any:
+        return linalg.solve_triangular(lower, b, lower=True)
+
+    both = jax.jit(jax.value_and_grad(
+        lambda p, d: density(jax.numpy, solve, *p, *d)))
+
+    def run() -> tuple[float, float]:
+        value, gradient = both(parameters, data)
+        value, first = jax.device_get((value, gradient[0]))
+        return float(value), float(first[1])
+
+    return run
+
+
+def with_torch(density: Density, parameters: Any, data: Any) -> Gradient:
+    torch = importlib.import_module("torch")
+    data = [torch.tensor(d, device="cuda") for d in data]
+    parameters = [torch.tensor(p, device="cuda", requires_grad=True)
+                  for p in parameters]
+    torch.cuda.empty_cache()
+
+    def solve(lower: Any, b: Any) -> Any:
+        return torch.linalg.solve_triangular(lower, b, upper=False)
+
+    def run() -> tuple[float, float]:
+        value = density(torch, solve, *parameters, *data)
+        gradient = torch.autograd.grad(value, parameters)
+        return value.item(), gradient[0][1].item()
+
+    return run
+
+
+def measure(name: str, n: int, run: Gradient) -> None:
+    value, derivative = run()
+    times: list[float] = []
+    while len(times) < 3 or sum(times) < 0.2:
+        start = time.perf_counter()
+        run()
+        times.append(time.perf_counter() - start)
+    print(name, n, 1e3 * statistics.median(times), value, derivative,
+          flush=True)
+
+
+def main() -> None:
+    model = {m.__name__: m for m in (gp, latent_gp, logistic)}[sys.argv[1]]
+    for name, prepare in (("JAX", with_jax), ("PyTorch", with_torch)):
+        try:
+            for n in map(int, sys.argv[2:]):
+                measure(name, n, prepare(*model(n)))
+        except (ImportError, RuntimeError, AssertionError) as error:
+            print(f"{name} is left out: {error}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()
