@@ -11,7 +11,7 @@ include(lib/stan-math-gpu-target.cmake)
 
 configure_file(lib/stan-math-gpu-config-version.cmake.in stan-math-gpu-config-version.cmake @ONLY)
 configure_file(lib/stan-math-gpu.pc.in stan-math-gpu.pc @ONLY)
-install(DIRECTORY stan DESTINATION include)
+install(DIRECTORY stan DESTINATION include USE_SOURCE_PERMISSIONS)
 install(FILES LICENSE.md DESTINATION share/doc/stan-math-gpu)
 install(FILES "${PROJECT_BINARY_DIR}/stan-math-gpu.pc" DESTINATION share/pkgconfig)
 install(FILES lib/stan-math-gpu-config.cmake lib/stan-math-gpu-target.cmake

@@ -1,7 +1,6 @@
 // Formulas, regression, and models put together from the public pieces.
 
 #include <cmath>
-#include <map>
 #include <vector>
 
 #include "test/benchmark/python_peers.hpp"
@@ -37,7 +36,7 @@ void formulas(int n) {
 }
 
 void regression(int n) {
-  const std::map<int, peer_result> rivals = run_peers("logistic", {n});
+  const auto rivals = run_peers("logistic", {n});
   const matrix_gpu t(Eigen::VectorXd::LinSpaced(n, 0, 40));
   const matrix_gpu column(Eigen::RowVectorXd::LinSpaced(100, 1, 100));
   const matrix_gpu X = sin(t * column);

@@ -26,26 +26,24 @@ struct peer_result {
   }
 };
 
-/** The fastest peer for a model at each order. */
-inline std::map<int, peer_result> run_peers(const std::string& model,
-                                            const sizes& orders) {
+/** Each peer's result for a model at each order. */
+inline std::multimap<int, peer_result> run_peers(const std::string& model,
+                                                 const sizes& orders) {
   std::string command = "python3 test/benchmark/python_peers.py " + model;
   for (const int n : orders) command += " " + std::to_string(n);
-  std::map<int, peer_result> best;
+  std::multimap<int, peer_result> all;
   FILE* output = popen(command.c_str(), "r");
-  if (output == nullptr) return best;
+  if (output == nullptr) return all;
   std::array<char, 256> line{};
   while (fgets(line.data(), line.size(), output) != nullptr) {
     peer_result r;
     int n = 0;
     std::istringstream fields(line.data());
-    if (!(fields >> r.name >> n >> r.milliseconds >> r.value >> r.derivative))
-      continue;
-    if (best.count(n) == 0 || r.milliseconds < best[n].milliseconds)
-      best[n] = r;
+    if (fields >> r.name >> n >> r.milliseconds >> r.value >> r.derivative)
+      all.emplace(n, r);
   }
   pclose(output);
-  return best;
+  return all;
 }
 
 }  // namespace benchmark

@@ -1,9 +1,8 @@
 #!/usr/bin/env python3
-"""The figures that need a whole program or a compiler.
+"""The figures that need a whole program.
 
     whole_programs.py stan OURS PLAIN   time per gradient of two built models
     whole_programs.py cold PROGRAM      first_cholesky with no driver cache
-    whole_programs.py compile           first_cholesky.cpp beside Eigen's LLT
 """
 
 import csv
@@ -66,18 +65,6 @@ def cold(program: str) -> None:
           f" {statistics.median(off):.2f} s with caches off")
 
 
-def compile_time() -> None:
-    for level in ("-O0", "-O2"):
-        command = ["g++", "-std=c++17", level, f"-I{ROOT}", "-DSTAN_OPENCL",
-                   "-I" + os.environ.get("EIGEN", "/usr/include/eigen3"), "-c",
-                   str(ROOT / "test/benchmark/programs/first_cholesky.cpp")]
-        turns = [(seconds(command), seconds([*command, "-DWITH_EIGEN"]))
-                 for _ in range(3)]
-        ours, eigen = (min(times) for times in zip(*turns))
-        print(f"{level}: ours {ours:.1f} s, Eigen {eigen:.1f} s, "
-              f"ratio {ours / eigen:.2f}")
-
-
 def main() -> None:
     paths = [os.path.abspath(word) for word in sys.argv[2:]]
     with tempfile.TemporaryDirectory() as folder:
@@ -86,8 +73,6 @@ def main() -> None:
             stan(*paths)
         elif sys.argv[1:2] == ["cold"] and len(paths) == 1:
             cold(*paths)
-        elif sys.argv[1:] == ["compile"]:
-            compile_time()
         else:
             sys.exit(__doc__)
 

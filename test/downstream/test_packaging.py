@@ -1,6 +1,7 @@
 """Each way to get the library into a project outside the checkout."""
 
 import filecmp
+import os
 import shutil
 
 from harness import HERE, ROOT, Case
@@ -28,6 +29,9 @@ class Packaging(Case):
         for name in ours:
             self.assertTrue(
                 filecmp.cmp(prefix / name, self.folder / "two" / name), name)
+        for top in (prefix, self.folder / "two"):
+            for script in top.rglob("*.sh"):
+                self.assertTrue(os.access(script, os.X_OK), script)
 
     def test_find_package(self):
         self.assertIn("on the device", self.build_client(

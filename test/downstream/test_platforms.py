@@ -27,7 +27,7 @@ class Platforms(Case):
     def test_a_program_of_release_1_0(self):
         source = HERE / "released/release_1_0.cpp"
         self.assertEqual(hashlib.sha256(source.read_bytes()).hexdigest()[:16],
-                         "RELEASEHASH", "that program is never edited")
+                         "7812714429da51bf", "that program is never edited")
         self.succeed("g++", *FLAGS, source, "-lOpenCL")
         self.succeed("./a.out")
 
@@ -38,6 +38,21 @@ class Platforms(Case):
             self.succeed("g++", *FLAGS, "-Wno-maybe-uninitialized", *flags,
                          HERE / "settings.cpp", "-lOpenCL")
             self.succeed("./a.out")
+
+    def test_misused_formulas_get_short_messages(self):
+        for line, message in (
+                ("A.array() + F.array()", "cannot mix double and float"),
+                ("A = F.array() * 2", "cannot mix double and float"),
+                ("A.array() * A", "use A.array()")):
+            (self.folder / "misuse.cpp").write_text(
+                "#include <stan/math/gpu.hpp>\n"
+                "void f(stan::math::matrix_gpu A, stan::math::matrix_gpu_f F)"
+                f" {{ {line}; }}\n")
+            said = self.attempt("g++", *FLAGS, "-fsyntax-only",
+                                "misuse.cpp").stdout
+            self.assertIn(message, said)
+            self.assertEqual(said.count("error:"), 1, said)
+            self.assertLess(len(said.splitlines()), 15, said)
 
     def test_mingw_beside_windows_h(self):
         # Only this of the host's headers may be seen by the cross compiler.

@@ -17,6 +17,76 @@
 
 namespace math = stan::math;
 
+/** Of a matrix, a view or a formula, with entries from 0 to 1. */
+template <typename M>
+double call_entrywise_names(const M& x) {
+  double total = math::sum(x) + math::mean(x) + math::min(x) + math::max(x) +
+                 math::log_sum_exp(x) + math::norm1(x) + math::norm2(x) +
+                 math::dot_self(x);
+  for (const math::matrix_gpu& result :
+       std::vector<math::matrix_gpu>{math::abs(x),
+                                     math::inv(x),
+                                     math::inv_sqrt(x),
+                                     math::expm1(x),
+                                     math::log1p(x),
+                                     math::log1m(x),
+                                     math::sin(x),
+                                     math::cos(x),
+                                     math::tanh(x),
+                                     math::erf(x),
+                                     math::erfc(x),
+                                     math::Phi(x),
+                                     math::inv_Phi(x),
+                                     math::lgamma(x),
+                                     math::digamma(x),
+                                     math::logit(x),
+                                     math::inv_logit(x),
+                                     math::log_inv_logit(x),
+                                     math::log1p_exp(x),
+                                     math::floor(x),
+                                     math::ceil(x),
+                                     math::is_nan(x),
+                                     math::exp(x),
+                                     math::log(x),
+                                     math::sqrt(x),
+                                     math::square(x),
+                                     math::pow(x, 2),
+                                     math::pow(2.0, x),
+                                     math::pow(x, x),
+                                     math::fmin(x, 0.5),
+                                     math::fmax(x, x),
+                                     math::select(x, x, 1),
+                                     math::rowwise_sum(x),
+                                     math::colwise_sum(x),
+                                     math::rowwise_max(x),
+                                     math::rowwise_min(x),
+                                     math::colwise_max(x),
+                                     math::colwise_min(x),
+                                     math::rows_dot_self(x),
+                                     math::columns_dot_self(x),
+                                     math::rows_dot_product(x, x),
+                                     math::columns_dot_product(x, x)}) {
+    total += math::sum(result);
+  }
+  return total;
+}
+
+template <typename M>
+double call_model_names(const M& S, const M& v) {
+  using namespace stan::math;  // NOLINT(build/namespaces)
+  rng_gpu rng(1);
+  const matrix_gpu y = (v.array() > 0.2 && !(-v.array() == 1)) * 2 / 2 + 1 - 1;
+  return normal_id_glm_lpdf(y, S, 0, v, 1.0) +
+         bernoulli_logit_glm_lpmf(y, S, v, v) +
+         poisson_log_glm_lpmf(y, S, 0.5, v) +
+         neg_binomial_2_log_glm_lpmf(y, S, 0, v, v) + trace_quad_form(S, v) +
+         sum(quad_form_diag(S, v)) + sum(append_row(S, S)) +
+         sum(append_col(S, v)) + sum(rep_matrix(v, 2, 2)) +
+         sum(rep_matrix(v, 3)) + sum(uniform_rng(2, 2, rng)) +
+         sum(std_normal_rng(2, 2, rng)) +
+         sum(multi_normal_cholesky_rng(v, S, 2, rng));
+}
+
 template <typename M>
 double call_shared_names(const M& S, const M& v) {
   constexpr auto lower = math::TriangularViewGPU::Lower;
@@ -115,8 +185,15 @@ int main() {
   s << 4, 2, 2, 10;
   const math::matrix_gpu S(s);
   const math::matrix_gpu v(s.col(0));
+  const math::matrix_gpu P = S / 16;
+  const math::matrix_gpu p = v / 16;
   const bool same =
-      call_shared_names(S, v) == call_shared_names(S.transpose(), v.col(0));
+      call_shared_names(S, v) == call_shared_names(S.transpose(), v.col(0)) &&
+      std::abs(call_entrywise_names(P) - call_entrywise_names(P.array())) <
+          1e-12 &&
+      std::abs(call_entrywise_names(P) - call_entrywise_names(P.transpose())) <
+          1e-12 &&
+      call_model_names(P, p) == call_model_names(P.block(0, 0, 2, 2), p.col(0));
   const Eigen::MatrixXd ours =
       math::from_matrix_gpu(math::cholesky_decompose(S));
   const Eigen::MatrixXd stans = math::from_matrix_cl(

@@ -12,6 +12,26 @@
 #include "stan/math/gpu/rev/contribution.hpp"
 
 namespace stan::math::gpu {
+namespace detail {
+
+/**
+ * S = S L^-1, where that is known to be symmetric. A large one takes a quarter
+ * from its mirror image, which saves 3/8 of the work.
+ */
+template <typename T>
+void symmetric_trsm(stream& on, const view<T>& S, const triangle<T>& L) {
+  if (S.rows < 2048) return trsm(on, S, L);
+  const index n1 = S.rows / 256 * 128;
+  const index n2 = S.rows - n1;
+  const view<T> S11 = S.block(0, 0, n1, n1);
+  const view<T> S12 = S.block(0, n1, n1, n2);
+  trsm(on, S.right_of(n1), L.part(n1, n2));
+  gemm(on, -1, S12, L.entries.block(n1, 0, n2, n1), 1, S11, workspace::lean);
+  trsm(on, S11, L.part(0, n1));
+  assign(on, S.block(n1, 0, n2, n1), S12.transpose());
+}
+
+}  // namespace detail
 
 /**
  * For L = cholesky_decompose(A): the adjoint of A. Only the lower triangles of
@@ -32,7 +52,7 @@ auto cholesky_decompose_adjoint(const view_gpu<T>& L, const view_gpu<T>& L_adj,
     gemm(on, 0.5, factor.entries.transpose(), detail::view_of(L_adj).lower(), 0,
          S.lower(), detail::workspace::lean, detail::upper_half::mirror);
     trsm(on, factor.transpose(), S);
-    trsm(on, S, factor);
+    symmetric_trsm(on, S, factor);
     detail::check_solution(on, "L", factor, S);
   }
   return detail::contribute(op, detail::contribution<T>{1, S}.symmetric_part(),

@@ -168,7 +168,8 @@ inline void transfer_in_pieces(stream& on, cl_mem buffer, char* host,
 inline void transfer(stream& on, cl_mem buffer, char* host,
                      const transfer_region& r) {
   const std::size_t bytes = r.bytes * r.count;
-  if (on.device().kind == device_class::cpu) {
+  if (on.device().kind == device_class::cpu ||
+      on.device().info.largest_allocation < staging_buffer::bytes) {
     transfer_directly(on, buffer, host, r);
   } else {
     transfer_in_pieces(on, buffer, host, r);

@@ -193,6 +193,15 @@ TEST_F(adjoint, destinations_may_be_its_own_arguments) {
   EXPECT_EQ(launches_of([&] { multiply_adjoint(A, S, W, G, nullptr); }), 1);
 }
 
+/** The adjoint of log det A = 2 sum log L(j, j) is the inverse. */
+TEST(cholesky_decompose_adjoint, of_a_large_matrix) {
+  const matrix_gpu R = up(random(2077, 2077));
+  const matrix_gpu L = cholesky_decompose(add_diag(R + R.transpose(), 100));
+  EXPECT_CLOSE(
+      cholesky_decompose_adjoint(L, diag_matrix(2 * inv(L.diagonal()))),
+      down(chol2inv(L)), 100);
+}
+
 }  // namespace test
 
 #endif  // STAN_OPENCL

@@ -117,6 +117,19 @@ TEST(faults, in_any_call_are_survived) {
           {"gp_log_marginal_gradient",
            [&] { return gp_log_marginal_gradient(k, v, v, 1).d_y; }},
           {"gp_predict", [&] { return gp_predict(k, v, v, 1, v).variance; }},
+          {"inv_logit", [&] { return inv_logit(S); }},
+          {"log_sum_exp", [&] { return scalar(log_sum_exp(S.array() + 1)); }},
+          {"gather_rows",
+           [&] {
+             return gather_rows(S, {1, 0});
+           }},
+          {"weighted_crossprod", [&] { return weighted_crossprod(S, v); }},
+          {"normal_id_glm_lpdf_gradient",
+           [&] { return normal_id_glm_lpdf_gradient(v, S, 0, v, 1).d_beta; }},
+          {"gp_gpu",
+           [&] { return scalar(math::gp_gpu(k, v, v, 1).log_marginal()); }},
+          {"covariance_points_adjoint",
+           [&] { return covariance_points_adjoint(k, v, S); }},
           {"multi_normal_lpdf_gradient",
            [&] { return multi_normal_lpdf_gradient(v, S.col(1), S).d_Sigma; }}};
   int survived = 0;

@@ -46,6 +46,8 @@ TEST(memory, under_a_cap_on_host_memory_is_an_error) {
 
 TEST(memory, pool_is_bounded_reused_and_can_be_emptied) {
   opencl_context.set_pool_limit(4 * mebibyte);
+  up(S3());  // a GPU keeps the host buffer that transfers pass through
+  opencl_context.release_memory();
   const std::size_t held = driver().live_bytes;
   for (int n = 300; n < 600; n += 7) {
     const matrix_gpu A(n, n);

@@ -17,17 +17,7 @@ KERNEL tensor_gemm(__global double* c_buffer, layout c_layout,
   block sum[BLOCKS_M][BLOCKS_N] = {{{{{0}}}}};
   pipeline r = start_pipeline(memory, barriers);
   if (WEIGHTED) r.weights = WEIGHTS;
-#if defined(V_OUTER) && CARRY
-  block high[BLOCKS_M][BLOCKS_N] = {{{{{0}}}}};
-#pragma unroll 1
-  for (int done = 0; done < t.steps; done += CARRY / DEPTH) {
-    accumulate(sum, &r, t.A, t.B, t.first + done * DEPTH, DEPTH, min(t.steps - done, CARRY / DEPTH));
-    carry_blocks(high, sum, false);
-  }
-  carry_blocks(high, sum, true);
-#else
   accumulate(sum, &r, t.A, t.B, t.first, DEPTH, t.steps);
-#endif
   store_tile(memory, TILE_PITCH, sum, 1);
   barrier(CLK_LOCAL_MEM_FENCE);
 

@@ -9,14 +9,9 @@ R"=====(
 
 #define WARPS (GROUP / 32)
 
-#ifdef V_INLINE
-HELPER
-#else
-__attribute__((noinline))
-#endif
 // Plain substitution in the diagonal block, for the lanes whose x is not finite.
-double substitute(const __global double* row, long stride, int before, double rest,
-                  double pivot, double x) {
+__attribute__((noinline)) double substitute(const __global double* row, long stride, int before,
+                                            double rest, double pivot, double x) {
 #pragma unroll 1
   for (int c = 0; c < 32; ++c) {
     if (LANE == c && !is_finite(x)) x = rest / pivot;

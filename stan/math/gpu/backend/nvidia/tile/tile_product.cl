@@ -77,30 +77,19 @@ HELPER void multiply_slab(block sum[BLOCKS_M][BLOCKS_N], pipeline* r, producer* 
   r->consumer_state = next;
 }
 
-#ifdef V_CARRY
-#if CARRY
-#undef CARRY
-#define CARRY V_CARRY
-#endif
-#endif
-#ifdef V_OUTER
-#define INNER 0
-#else
-#define INNER CARRY
-#endif
 // Carries each sum on; at the `end`, it takes in all that was carried instead.
-HELPER void carry_blocks(block high[BLOCKS_M][BLOCKS_N],
-                         block low[BLOCKS_M][BLOCKS_N], bool end) {
+HELPER void carry_blocks(volatile double* high, block low[BLOCKS_M][BLOCKS_N], bool end) {
 #pragma unroll
   for (int b = 0; b < BLOCKS_M * BLOCKS_N; ++b) {
 #pragma unroll
     for (int e = 0; e < 8; ++e) {
-      double* h = &high[b / BLOCKS_N][b % BLOCKS_N].side[e / 4][e % 4];
+      double h = high[8 * b + e];
       double* l = &low[b / BLOCKS_N][b % BLOCKS_N].side[e / 4][e % 4];
       if (end) {
-        *l += *h;
+        *l += h;
       } else {
-        carry(h, l);
+        carry(&h, l);
+        high[8 * b + e] = h;
       }
     }
   }
@@ -115,15 +104,17 @@ HELPER void accumulate(block sum[BLOCKS_M][BLOCKS_N], pipeline* r, matrix A,
 #pragma unroll 1
   for (int slab = 0; slab < AHEAD; ++slab) fetch_slab(r, &s, 0, 1);
   fragments now = first_fragments(r);
-  block high[BLOCKS_M][BLOCKS_N] = {{{{{0}}}}};
+  volatile double high[BLOCKS_M * BLOCKS_N * 8];  // in memory, to leave the registers free
+#pragma unroll
+  for (int e = 0; CARRY && e < BLOCKS_M * BLOCKS_N * 8; ++e) high[e] = 0;
 #pragma unroll 1
   do {
-    const int stop = INNER ? max(s.left - CARRY / DEPTH, -AHEAD) : -AHEAD;
+    const int stop = CARRY ? max(s.left - CARRY / DEPTH, -AHEAD) : -AHEAD;
 #pragma unroll 1
     while (s.left > stop) multiply_slab(sum, r, &s, &now, s.left == 1 - AHEAD);
-    if (INNER) carry_blocks(high, sum, false);
-  } while (INNER && s.left > -AHEAD);
-  if (INNER) carry_blocks(high, sum, true);
+    if (CARRY) carry_blocks(high, sum, false);
+  } while (CARRY && s.left > -AHEAD);
+  if (CARRY) carry_blocks(high, sum, true);
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 

@@ -20,7 +20,7 @@ inline constexpr const char* reduce_slices_source =
 template <typename T>
 void reduce_slices(stream& on, const gemm_problem<T>& p,
                    const gemm_schedule& schedule, const view<T>& sums) {
-  constexpr int patch = 16;
+  const int patch = schedule.long_sums && schedule.plan.slices >= 64 ? 4 : 16;
   const gemm_shape& shape = schedule.shape;
   kernel& k = kernel_for(
       on, kernel_spec::of<T>("reduce_slices",
