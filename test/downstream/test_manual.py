@@ -60,7 +60,8 @@ class Manual(Case):
         blocks = ["{\n" + "".join(samples(p, "cpp")) + "}\n"
                   for p in PAGES[1:]]
         (self.folder / "main.cpp").write_text(
-            "#include <iostream>\n#include <stan/math/gpu.hpp>\n"
+            "#include <iostream>\n#include <thread>\n"
+            "#include <stan/math/gpu.hpp>\n"
             "using namespace stan::math;\n"
             "int main() {\n" + "".join(blocks) + "}\n")
         self.succeed("g++", *FLAGS, "main.cpp", "-lOpenCL")
