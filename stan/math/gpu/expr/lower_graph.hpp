@@ -109,12 +109,14 @@ class graph_lowering {
     const view<T> value = allocate<T>(on_, rows_, cols_);
     map(on_, value, formula_of(part));
     list_[k] = {nullptr, {}, value, 0};
-    std::vector<bool> needed(list_.size());
-    needed.back() = true;
+    std::set<std::size_t> needed = {list_.size() - 1};
     for (std::size_t n = list_.size(); n-- > 0;) {
-      for (const std::size_t argument : list_[n].arguments)
-        needed[argument] = needed[argument] || needed[n];
-      if (!needed[n] && list_[n].entries) list_[n].entries->memory.reset();
+      instruction<T>& step = list_[n];
+      if (needed.count(n) != 0) {
+        needed.insert(step.arguments.begin(), step.arguments.end());
+      } else if (step.entries) {
+        step.entries->memory.reset();
+      }
     }
   }
 

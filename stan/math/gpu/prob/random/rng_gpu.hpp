@@ -91,10 +91,13 @@ view<T> draw_normal_vectors(stream& on, const view<T>& mu, const view<T>& L,
 
 }  // namespace detail
 
-/** Uniform draws on (0, 1), never 0 or 1; `uniform_rng<float>` in single
- * precision. */
-template <typename T = double>
-basic_matrix_gpu<T> uniform_rng(std::int64_t rows, std::int64_t cols,
+/**
+ * Uniform draws on (0, 1), never 0 or 1; `uniform_rng<float>` in single
+ * precision. The sizes may have any integer type, so that this is preferred to
+ * Stan's function.
+ */
+template <typename T = double, typename Rows, typename Cols>
+basic_matrix_gpu<T> uniform_rng(const Rows& rows, const Cols& cols,
                                 rng_gpu& rng) {
   return detail::random_matrix<T>("uniform_rng", detail::distribution::uniform,
                                   rows, cols, rng);
