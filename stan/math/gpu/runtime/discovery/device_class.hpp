@@ -21,7 +21,9 @@ enum class device_class {
 inline device_class classify(const device_info& info) {
   std::string name =
       choice_setting("STAN_OPENCL_TUNING", {"gpu", "cpu", "minimal"});
-  if (name.empty()) name = info.is_cpu() ? "cpu" : "gpu";
+  // A CPU's driver that offers no vectors imitates a small GPU.
+  if (name.empty())
+    name = !info.is_cpu() ? "gpu" : info.float_lanes > 1 ? "cpu" : "minimal";
   if (name == "minimal" || info.local_bytes < 32 << 10 ||
       (name == "gpu" && info.largest_group < 128))
     return device_class::minimal;
