@@ -2,6 +2,7 @@
 // only names that every release has.
 #include "rows.hpp"  // NOLINT(build/include_subdir)
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <random>

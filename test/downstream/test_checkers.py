@@ -43,9 +43,9 @@ class Checkers(Case):
         pocl = {"OCL_ICD_VENDORS": "/etc/OpenCL/vendors/pocl.icd",
                 "POCL_KERNEL_CACHE": "0"}
         for kib in (300000, 400000, 500000):
-            self.assertRegex(
-                self.succeed("sh", "-c", f"ulimit -v {kib}; timeout 60 ./a.out",
-                             **pocl), "trace is 5|ulimit -v")
+            said = self.succeed(
+                "sh", "-c", f"ulimit -v {kib}; timeout 60 ./a.out", **pocl)
+            self.assertRegex(said, "trace is 5|ulimit -v")
         self.assertIn("the program is ending",
                       self.succeed("./a.out", "late", **pocl))
         self.assertIn("point HOME or POCL_CACHE_DIR", self.succeed(

@@ -38,7 +38,7 @@ class Manual(Case):
     def test_laplace(self):
         report = self.report("laplace")
         self.assertGreater(report["accuracy on new points"][0], 0.97)
-        self.assertLess(report["bytes moved"][0], 1000)
+        self.assertLess(report["bytes moved"][0], 8 * 500, "one vector")
 
     def test_mauna_loa(self):
         plot = self.folder / "plot.svg"

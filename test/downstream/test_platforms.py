@@ -46,8 +46,8 @@ class Platforms(Case):
                 ("A.array() * A", "use A.array()")):
             (self.folder / "misuse.cpp").write_text(
                 "#include <stan/math/gpu.hpp>\n"
-                "void f(stan::math::matrix_gpu A, stan::math::matrix_gpu_f F)"
-                f" {{ {line}; }}\n")
+                "stan::math::matrix_gpu A; stan::math::matrix_gpu_f F;\n"
+                f"void f() {{ {line}; }}\n")
             said = self.attempt("g++", *FLAGS, "-fsyntax-only",
                                 "misuse.cpp").stdout
             self.assertIn(message, said)

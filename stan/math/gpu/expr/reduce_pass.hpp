@@ -46,8 +46,8 @@ class reduce_pass {
 
     // Slices of the rows fill the device, and keep each chain of additions
     // short.
-    const index round = index{lanes_} * run;
-    const index groups_wanted = index{on.device().info.compute_units} * 16;
+    const index round = run * index{lanes_};
+    const index groups_wanted = 16 * index{on.device().info.compute_units};
     const index longest = group == 1 && D.by_rows() ? 8 : 128;
     slice_rows_ =
         round * std::clamp(ceil_div(D.rows * tiles(), round * groups_wanted),

@@ -71,8 +71,8 @@ class basic_matrix_gpu : public block_gpu<T> {
 
   /** Works out a formula. */
   template <typename U>
-  basic_matrix_gpu(const array_gpu<U>& f)
-      : basic_matrix_gpu() {  // NOLINT(runtime/explicit)
+  basic_matrix_gpu(const array_gpu<U>& f)  // NOLINT(runtime/explicit)
+      : basic_matrix_gpu() {
     *this = f;
   }
 

@@ -5,6 +5,7 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <algorithm>
 #include <ostream>
 #include <type_traits>
 #include <vector>

@@ -92,10 +92,10 @@ void accumulate(const device_operation& op, const contribution<T>& c,
  */
 template <typename T>
 struct destination {
-  destination(block_gpu<T>& C)
-      : entries(view_of(C)) {}  // NOLINT(runtime/explicit)
-  destination(block_gpu<T>&& C)
-      : entries(view_of(C)) {}             // NOLINT(runtime/explicit)
+  destination(block_gpu<T>& C)  // NOLINT(runtime/explicit)
+      : entries(view_of(C)) {}
+  destination(block_gpu<T>&& C)  // NOLINT(runtime/explicit)
+      : entries(view_of(C)) {}
   destination(std::nullptr_t /*none*/) {}  // NOLINT(runtime/explicit)
 
   std::optional<view<T>> entries;

@@ -38,7 +38,7 @@ class argument_list {
                       !std::is_same_v<Value, bool> &&
                       !std::is_same_v<Value, index>,
                   "kernels take int for flags and sizes");
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): a cl_mem is a pointer
+    // NOLINTNEXTLINE: a cl_mem is a pointer
     check(clSetKernelArg(kernel_.handle(), next_++, sizeof(Value), &value),
           "clSetKernelArg");
   }

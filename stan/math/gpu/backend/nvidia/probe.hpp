@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "stan/math/gpu/backend/nvidia/kernel.hpp"

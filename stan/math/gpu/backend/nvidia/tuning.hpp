@@ -53,8 +53,9 @@ inline tuning tuning_90() {
            {{ 32,  32, 16, 128, 4, 260}, 16, 16, 5}},
           /*dataflow=*/   {{64, 64, 16, 128, 2, 0}, 32, 32, 5},
           /*low_latency=*/{{64, 64, 16, 128, 1, 0}, 32, 32, 7},
-          /*low_latency_order=*/6000, /*potrf_order=*/8192, /*potrf_width=*/2048,
-          /*trsm_order=*/4608, /*trsv_order=*/32768, /*panel_group=*/256};
+          /*low_latency_order=*/6000, /*potrf_order=*/8192,
+          /*potrf_width=*/2048, /*trsm_order=*/4608, /*trsv_order=*/32768,
+          /*panel_group=*/256};
 }
 
 /** Within 48 KiB of local memory. */

@@ -99,7 +99,7 @@ class device_covariance {
     kernel& k =
         kernel_for(on_, spec("covariance_gradient", gradient_source)
                             .define("WEIGHTS", static_cast<int>(weights.kind)));
-    const index groups = (std::min)(index{info.compute_units} * 8, tiles(W));
+    const index groups = (std::min)(8 * index{info.compute_units}, tiles(W));
     const double row_operations = operations_ * static_cast<double>(W.cols) / 2;
     const index strip = round_up(
         (std::min)(pieces_per_launch(info, row_operations), W.rows), tile_m);

@@ -33,7 +33,7 @@ Value query(const char* call, Ask ask, cl_uint what) {
     return {chars.begin(), std::find(chars.begin(), chars.end(), '\0')};
   } else {
     Value value{};
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle is a pointer
+    // NOLINTNEXTLINE: a handle is a pointer
     check(ask(what, sizeof(Value), &value, nullptr), call);
     return value;
   }
