@@ -5,7 +5,7 @@ from pathlib import Path
 
 DOC = Path(__file__).resolve().parents[1] / "doc"
 COLOURS = ["#c6dbef", "#9ecae1", "#6baed6", "#4292c6", "#2171b5", "#08306b"]
-LEFT, UNIT, BAR = 200, 80, 7  # pixels: the margin, a ratio of 1, a bar
+LEFT, UNIT, BAR = 200, 70, 7  # pixels: the margin, a ratio of 1, a bar
 
 
 def read_table() -> tuple[list[str], dict[str, list[float]]]:
@@ -34,7 +34,7 @@ def main() -> None:
         parts += [f"<rect x='{LEFT}' y='{top + s * BAR}' height='{BAR - 1}' "
                   f"width='{value * UNIT:.0f}' fill='{COLOURS[s]}'/>"
                   for s, value in enumerate(values)]
-    for mark in range(1, 8):
+    for mark in range(1, 9):
         x, colour = LEFT + mark * UNIT, "#c8500a" if mark == 1 else "#ddd"
         parts.append(f"<path d='M{x} 35V{height - 30}' stroke='{colour}'/>"
                      f"<text x='{x - 4}' y='{height - 12}'>{mark}</text>")

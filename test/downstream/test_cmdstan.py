@@ -146,7 +146,8 @@ class CmdStan(Case):
         output = self.succeed(
             "micromamba", "run", "-p", prefix, "env",
             f"CMDSTAN={self.linked_cmdstan()}",
-            ROOT / "build/python/bin/python", HERE / "cmdstan/with_cmdstanpy.py")
+            ROOT / "build/python/bin/python",
+            HERE / "cmdstan/with_cmdstanpy.py")
         self.assertIn("stan-math-gpu: ", output)
 
     def test_switched_off(self):

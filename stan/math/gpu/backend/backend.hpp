@@ -77,7 +77,9 @@ class backend {
   /** X = X A^-T, for a dense X. */
   virtual bool trsm(stream& on, const triangle<T>& A, const view<T>& X) = 0;
 
-  /** x = A^-1 b, for full columns. x may be b. */
+  /** x = A^-1 b, for full columns. x may be b. A pivot that is zero or not
+   * finite, or any entry that is not finite, must leave the entry solved last
+   * not finite. */
   virtual bool trsv(stream& on, const triangle<T>& A, const view<T>& b,
                     const view<T>& x) = 0;
 

@@ -2,7 +2,7 @@ R"=====(
 // What a call learns on the device; the twin of detail::status_word.
 typedef struct {
   uint failed_pivot;  // counted from 1; 0 while all is well
-  uint largest, asymmetry, unused;
+  uint largest, asymmetry, rounded_pivot;
   real pivot;
 } status;
 

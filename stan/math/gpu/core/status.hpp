@@ -16,10 +16,10 @@ inline constexpr const char* status_source =
 /** The twin of `status` in status.cl. */
 template <typename T>
 struct status_word {
-  cl_uint failed_pivot;  ///< counted from 1; 0 if none failed
-  cl_uint largest;       ///< the leading 32 bits of the largest |entry|
-  cl_uint asymmetry;     ///< and of the largest asymmetry
-  cl_uint unused;
+  cl_uint failed_pivot;   ///< counted from 1; 0 if none failed
+  cl_uint largest;        ///< the leading 32 bits of the largest |entry|
+  cl_uint asymmetry;      ///< and of the largest asymmetry
+  cl_uint rounded_pivot;  ///< the first lost in rounding, counted from the end
   T pivot;
 };
 

@@ -14,9 +14,11 @@ HELPER matrix reverse_rows(matrix A) {
 }
 
 // Entry (i, j) of a lower triangle, continued by the identity. It reads neither
-// the other half nor, if `unit`, the diagonal.
+// the other half nor, if `unit`, the diagonal. An infinite pivot becomes NaN, or
+// the solution would not show it.
 HELPER real triangle_entry(matrix T, int i, int j, bool unit) {
   if (i >= T.rows || j > i || (unit && i == j)) return i == j;
-  return *at(T, i, j);
+  const real entry = *at(T, i, j);
+  return i != j || isfinite(entry) ? entry : NAN;
 }
 )====="

@@ -14,6 +14,7 @@
 
 #include "stan/math/gpu/core/status.hpp"
 #include "stan/math/gpu/err/diagnose.hpp"
+#include "stan/math/gpu/err/rounded_pivots.hpp"
 
 namespace stan::math::gpu::detail {
 
@@ -131,9 +132,7 @@ class deferred_checks {
                                      const view<T>& diagonal,
                                      index before = 0) {
     require_clear_pivots(
-        name,
-        {"x0 > s0 * sqrt(x1) ? 0 : s1 - i", L.diagonal(), diagonal,
-         std::sqrt(pivot_tolerance<T>), static_cast<double>(diagonal.rows)},
+        name, {L.diagonal(), diagonal, std::sqrt(pivot_tolerance<T>), true},
         before);
   }
 
@@ -143,8 +142,7 @@ class deferred_checks {
     sum_columns(on_, limits.transpose(),
                 {"s0 * fabs(i == j ? x0 : x0 * x1)", LU.upper(), LU.transpose(),
                  pivot_tolerance<T>});
-    require_clear_pivots(name, {"fabs(x0) > x1 ? 0 : s0 - i", LU.diagonal(),
-                                limits, static_cast<double>(LU.rows)});
+    require_clear_pivots(name, {LU.diagonal(), limits, 1, false});
   }
 
   pivot_status ignore_pivots() { return {word()}; }
@@ -176,20 +174,13 @@ class deferred_checks {
     return next_count_++;
   }
 
-  /**
-   * `from_end` is order - i for a pivot to blame, and else 0. Its largest value
-   * names the first, though the factor is overwritten before the wait.
-   */
-  void require_clear_pivots(const char* name, const formula<T>& from_end,
+  /** A call may have one such check. */
+  void require_clear_pivots(const char* name, const pivot_terms<T>& p,
                             index before = 0) {
-    const domain& pivots = from_end.views().front();
-    const index place = take_place();
-    reduce(on_, reduction::max, detail::results::one, record_.row(place),
-           from_end, pivots);
-    judges_.push_back([this, name, place, order = before + pivots.rows] {
-      if (host_[place] != 0)
-        fail_rounded_pivot(name, order - static_cast<index>(host_[place]),
-                           order);
+    find_rounded_pivot(on_, p, word());
+    judges_.push_back([this, name, order = before + p.pivots.rows] {
+      if (const index from_end = status().rounded_pivot; from_end != 0)
+        fail_rounded_pivot(name, order - from_end, order);
     });
   }
 

@@ -81,7 +81,11 @@ basic_matrix_gpu<T> mdivide_left_tri(const view_gpu<T>& A,
   if (A.size() == 0) return B;
   const auto X = allocate_like(op.on(), detail::view_of(B));
   solve(op.on(), triangle, detail::view_of(B), X);
-  check_solution(op.on(), "A", triangle, X);
+  // In one vector, any fault reaches the entry that is solved last.
+  const bool is_sound = X.cols == 1 && detail::view_of(B).is_full() &&
+                        detail::is_finite(download_entry(
+                            op.on(), X, triangle.is_upper() ? 0 : X.rows - 1));
+  if (!is_sound) check_solution(op.on(), "A", triangle, X);
   return adopt(X);
 }
 

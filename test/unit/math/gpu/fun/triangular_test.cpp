@@ -3,6 +3,7 @@
 #include <array>
 #include <stdexcept>
 #include <tuple>
+#include <utility>
 
 #include "test/support/device.hpp"
 
@@ -99,6 +100,24 @@ TYPED_TEST(triangular, takes_empty_shapes) {
   EXPECT_SAME(mdivide_left_tri_low(matrix(), matrix(0, 3)), MatrixXd(0, 3));
   EXPECT_SAME(mdivide_left_tri_low(up<TypeParam>(L3()), matrix(3, 0)),
               MatrixXd(3, 0));
+}
+
+TYPED_TEST(triangular, one_vector_shows_a_fault_anywhere) {
+  for (const int n : {1, 33, 300}) {
+    const auto b = up<TypeParam>(MatrixXd::Zero(n, 1));
+    for (const auto& [i, j] :
+         {std::pair{0, 0}, {n / 2, n / 2}, {n - 1, n - 1}, {n / 2, 0}}) {
+      for (const double fault :
+           {infinity, not_a_number, i == j ? 0 : -infinity}) {
+        MatrixXd a = eye(n);
+        a(i, j) = fault;
+        const auto A = up<TypeParam>(a);
+        EXPECT_THROW(mdivide_left_tri_low(A, b), std::domain_error);
+        EXPECT_THROW(math::mdivide_left_tri<Upper>(A.transpose(), b),
+                     std::domain_error);
+      }
+    }
+  }
 }
 
 }  // namespace test

@@ -66,13 +66,14 @@ void gemm(stream& on, const tuning& shapes, const gemm_problem<T>& p) {
     }
     return;
   }
-  run_schedule(
-      on,
-      gemm_kernel<T>(on, shapes, schedule,
-                     operand_forms::of(p.A, p.B, p.weights)),
-      p, schedule,
-      pieces_per_launch(
-          info, per_column * static_cast<double>(ceil_div(p.A.cols, parts))));
+  // A launch is whole rounds of groups, or its last would leave units idle.
+  const index most = pieces_per_launch(
+      info, per_column * static_cast<double>(ceil_div(p.A.cols, parts)));
+  const index round = shape.resident * index{info.compute_units};
+  run_schedule(on,
+               gemm_kernel<T>(on, shapes, schedule,
+                              operand_forms::of(p.A, p.B, p.weights)),
+               p, schedule, most < round ? most : most - most % round);
 }
 
 }  // namespace stan::math::gpu::detail::portable
