@@ -35,25 +35,28 @@ class graph_lowering {
     std::iota(all.begin(), all.end(), 0);
     if (fits(all)) return formula_of(all);
     merge_equal_views();
-    std::vector<places> needs(list_.size());
+    uses_.resize(list_.size());
+    for (const instruction<T>& step : list_) {
+      for (const std::size_t argument : step.arguments) ++uses_[argument];
+    }
+    needs_.resize(list_.size());
     for (std::size_t k = 0; k < list_.size(); ++k) {
       const std::vector<std::size_t>& arguments = list_[k].arguments;
       for (;;) {
-        needs[k].clear();
+        needs_[k].clear();
         for (const std::size_t argument : arguments)
-          needs[k] = joined(needs[k], needs[argument]);
-        needs[k].push_back(k);
-        if (fits(needs[k])) break;
+          needs_[k] = joined(needs_[k], needs_[argument]);
+        needs_[k].push_back(k);
+        if (fits(needs_[k])) break;
         const std::size_t largest =
             *std::max_element(arguments.begin(), arguments.end(),
                               [&](std::size_t a, std::size_t b) {
-                                return needs[a].size() < needs[b].size();
+                                return needs_[a].size() < needs_[b].size();
                               });
-        work_out(largest, needs[largest]);
-        needs[largest] = {largest};
+        work_out(largest);
       }
     }
-    return formula_of(needs.back());
+    return formula_of(needs_.back());
   }
 
  private:
@@ -105,18 +108,21 @@ class graph_lowering {
 
   /** Gives instruction k a value in memory, and frees any that only it needed.
    */
-  void work_out(std::size_t k, const places& part) {
+  void work_out(std::size_t k) {
     const view<T> value = allocate<T>(on_, rows_, cols_);
-    map(on_, value, formula_of(part));
+    map(on_, value, formula_of(needs_[k]));
+    places released = std::move(list_[k].arguments);
     list_[k] = {nullptr, {}, value, 0};
-    std::set<std::size_t> needed = {list_.size() - 1};
-    for (std::size_t n = list_.size(); n-- > 0;) {
+    needs_[k] = {k};
+    while (!released.empty()) {
+      const std::size_t n = released.back();
+      released.pop_back();
+      if (--uses_[n] > 0) continue;
       instruction<T>& step = list_[n];
-      if (needed.count(n) != 0) {
-        needed.insert(step.arguments.begin(), step.arguments.end());
-      } else if (step.entries) {
-        step.entries->memory.reset();
-      }
+      released.insert(released.end(), step.arguments.begin(),
+                      step.arguments.end());
+      if (step.entries) step.entries->memory.reset();
+      needs_[n] = places();
     }
   }
 
@@ -152,6 +158,8 @@ class graph_lowering {
 
   stream& on_;
   std::vector<instruction<T>> list_;
+  std::vector<int> uses_;  ///< of each instruction, by those not yet worked out
+  std::vector<places> needs_;  ///< what one kernel would take to make each
   index rows_;
   index cols_;
 };

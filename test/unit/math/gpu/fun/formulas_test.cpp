@@ -100,6 +100,9 @@ TEST(formulas, of_many_operands_or_steps_are_split) {
   const MatrixXd wanted = a.col(0) + times(a, VectorXd::LinSpaced(300, 0, 299));
   EXPECT_SAME(f.matrix(), wanted);
   EXPECT_EQ(sum(f), wanted.sum());
+  auto chain = A.array() + 0;
+  for (int k = 0; k < 30000; ++k) chain = chain + 1;
+  EXPECT_SAME(chain.matrix(), a.array() + 30000);
   auto doubled = A.array() + 0;
   for (int k = 0; k < 60; ++k) doubled = doubled + doubled;
   EXPECT_SAME(doubled.matrix(), 0x1p60 * a);
