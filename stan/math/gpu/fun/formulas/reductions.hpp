@@ -135,8 +135,7 @@ T mean(const M<T>& x) {
 /** The smallest entry; infinity if there is none. */
 template <template <typename> class M, typename T,
           detail::if_operands<M<T>> = 0>
-T(min)
-(const M<T>& x) {
+auto(min)(const M<T>& x) -> T {
   return reduce_all("min", detail::reduction::max, detail::negated(x),
                     detail::infinite, -1);
 }
@@ -144,8 +143,7 @@ T(min)
 /** The largest entry; minus infinity if there is none. */
 template <template <typename> class M, typename T,
           detail::if_operands<M<T>> = 0>
-T(max)
-(const M<T>& x) {
+auto(max)(const M<T>& x) -> T {
   return reduce_all("max", detail::reduction::max, x.array(),
                     -detail::infinite);
 }

@@ -3,6 +3,7 @@
 #include <new>
 #include <stdexcept>
 #include <utility>
+#include <vector>
 
 #include "test/support/device.hpp"
 
@@ -96,6 +97,20 @@ TYPED_TEST(fitted, draws_follow_the_posterior_even_if_it_is_singular) {
   EXPECT_LT(distance(times(centred, centred.transpose()) / 20000,
                      down(gp.predict_covariance(grid))),
             0.04);
+}
+
+TEST(gp_gpu_predict, goes_in_chunks_of_bounded_memory) {
+  if (device().info.is_cpu() && device().kind != detail::device_class::cpu)
+    GTEST_SKIP() << "a CPU runs kernels shaped for a GPU too slowly";
+  const gp_gpu gp(smooth(), up(random(64, 1)), up(random(64, 1)), 0.5);
+  const matrix_gpu X_new = up(random(1100000, 1));
+  opencl_context.release_memory();
+  const auto all = gp.predict(X_new);
+  EXPECT_LT(opencl_context.memory().peak, 320U << 20);
+  const std::vector<int> some = {0, 524287, 524288, 1099999};
+  const auto few = gp.predict(gather_rows(X_new, some));
+  EXPECT_CLOSE(gather_rows(all.mean, some), down(few.mean), 1000);
+  EXPECT_CLOSE(gather_rows(all.variance, some), down(few.variance), 1000);
 }
 
 cov::function mixture(const VectorXd& p) {
