@@ -57,7 +57,7 @@ basic_matrix_gpu<T> quad_form(const view_gpu<T>& A, const view_gpu<T>& B) {
 }
 
 /** X^T diag(w) X for a vector w of any signs: exactly symmetric, and with no
- * copy of X. */
+ * copy of X unless it is a triangular view. */
 template <typename T>
 basic_matrix_gpu<T> weighted_crossprod(const view_gpu<T>& X,
                                        const view_gpu<T>& w) {
@@ -67,6 +67,12 @@ basic_matrix_gpu<T> weighted_crossprod(const view_gpu<T>& X,
   const auto C = detail::allocate<T>(op.on(), X.cols(), X.cols());
   weighted_syrk(op.on(), detail::view_of(X).transpose(),
                 detail::view_of(w).as_column(), C);
+  if (const auto& x = detail::view_of(X); !x.is_full()) {
+    skip_zeros(op.on(), 1, x.transpose(),
+               detail::view_of(diag_pre_multiply(w, X)).within(x.stored),
+               C.lower());
+    assign(op.on(), C.upper(), C.transpose());
+  }
   return adopt(C);
 }
 

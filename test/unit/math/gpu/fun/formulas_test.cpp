@@ -228,6 +228,10 @@ TYPED_TEST(formula, weighted_and_quadratic_products) {
     EXPECT_SAME(weighted_crossprod(by_rows<TypeParam>(x), inset<TypeParam>(w)),
                 wanted);
   }
+  const auto L = up<TypeParam>(rows_of({{infinity, 0}, {1, 3}}))
+                     .template triangular<Lower>();
+  EXPECT_EQ(down(weighted_crossprod(L, up<TypeParam>(rows_of({{1, 2}})))),
+            rows_of({{infinity, 6}, {6, 18}}));
   const MatrixXd a = random_integers(9, 9);
   const MatrixXd b = random_integers(9, 4);
   const auto A = up<TypeParam>(a);
