@@ -1,16 +1,18 @@
 # Include this file from CmdStan's make/local. It changes the build of only those
-# models that use the library. STAN_MATH_GPU=false builds them on Stan's own
-# functions, without OpenCL.
+# models that use the library, or of all with STAN_MATH_GPU_AUTO=true.
+# STAN_MATH_GPU=false builds them on Stan's own functions, without OpenCL.
 
 SMG_HERE := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))
 SMG_ROOT := $(abspath $(SMG_HERE)/../../../..)
 
+# A switch's value if it is on, and else nothing.
+SMG_IF_ON = $(foreach word,$(shell echo '$(subst ',,$(strip $($1)))' | tr 'A-Z ' a-z_),$(or \
+  $(filter true 1 yes on,$(word)),$(if $(filter false 0 no off,$(word)),, \
+  $(error $1 is "$($1)"; use true or false))))
+
 STAN_MATH_GPU ?= true
-SMG_SWITCH := $(shell echo '$(subst ',,$(strip $(STAN_MATH_GPU)))' | tr A-Z a-z)
-SMG_ON := $(filter true 1 yes on,$(SMG_SWITCH))
-ifneq ($(filter-out true 1 yes on false 0 no off,$(SMG_SWITCH)),)
-  $(error STAN_MATH_GPU is "$(STAN_MATH_GPU)"; use true or false)
-endif
+SMG_ON := $(strip $(call SMG_IF_ON,STAN_MATH_GPU))
+SMG_AUTO := $(strip $(call SMG_IF_ON,STAN_MATH_GPU_AUTO))
 
 # conda's compiler sees neither the system's OpenCL headers nor its loader.
 ifeq ($(shell uname -s),Darwin)
@@ -23,35 +25,74 @@ ifneq ($(STAN_OPENCL),)
   LDLIBS_OPENCL ?= $(STAN_MATH_GPU_LIBS)
 endif
 
-# The goals that use the library, and the C++ that their users give CmdStan.
+# A goal without its suffix, and the C++ that its user gives CmdStan.
+SMG_STEM = $(patsubst %.exe,%,$(patsubst %.hpp,%,$1))
 SMG_USER_HEADER = $(or $(filter-out $(SMG_HERE)/%,$(USER_HEADER)),$(wildcard $(dir $1)user_header.hpp))
+
+# The goals that name the library, and those that get a device version.
 SMG_MODELS := $(foreach goal,$(MAKECMDGOALS),$(if $(shell $(SMG_HERE)/uses_library.sh \
-  '$(patsubst %.exe,%,$(patsubst %.hpp,%,$(goal))).stan' '$(call SMG_USER_HEADER,$(goal))' \
+  '$(call SMG_STEM,$(goal)).stan' '$(call SMG_USER_HEADER,$(goal))' \
   '$(filter --include-paths=%,$(STANCFLAGS))'),$(goal)))
+SMG_AUTO_MODELS := $(if $(and $(SMG_ON),$(SMG_AUTO)),$(foreach goal,$(MAKECMDGOALS),$(if \
+  $(wildcard $(goal:.exe=).stan),$(goal))))
 
-# Stan's header comes first, so that its precompiled form is used. CmdStan includes the
-# user's header itself if the user has asked for --allow-undefined too.
-SMG_CXXFLAGS = -idirafter $(SMG_ROOT) \
-  $(if $(SMG_ON),-DSTAN_MATH_GPU -isystem $(OPENCL),-DSTAN_MATH_GPU_OFF) \
-  -include $(STAN)src/stan/model/model_header.hpp -include $(SMG_ROOT)/stan/math/gpu/cmdstan.hpp \
-  $(if $(findstring allow-undefined,$(STANCFLAGS)),,$(addprefix -include ,$(call SMG_USER_HEADER,$@)))
-
-# A model is built again when the library or the switch changes. A hidden file beside it
-# holds the switch. CmdStan runs stanc through $(WINE), so its flags stay the user's.
+# A model is built again when the library or a switch changes. A hidden file beside it
+# holds the switches.
 SMG_STAMP = $(dir $1).$(notdir $1).stan_math_gpu
-define SMG_RULES
-  $1: WINE := $(SMG_HERE)/run_stanc.sh
-  $1: CXXFLAGS_PROGRAM += $$(SMG_CXXFLAGS)
-  $1: override LDLIBS += $(if $(SMG_ON),$$(STAN_MATH_GPU_LIBS))
-  $1 $(if $(filter true,$(KEEP_OBJECT)),$(basename $1).o): $(call SMG_STAMP,$1) \
-    $(call SMG_USER_HEADER,$1) $(shell find $(SMG_ROOT)/stan/math/gpu -type f)
+SMG_STATE = $(if $(SMG_ON),on,off)$(if $(filter $1,$(SMG_AUTO_MODELS)), auto)
+define SMG_STAMP_RULES
+  $1 $(if $(filter true,$(KEEP_OBJECT)),$(basename $1).o): $(call SMG_STAMP,$1)
   $(call SMG_STAMP,$1): stan_math_gpu_always
-	@echo '$(if $(SMG_ON),on,off)' | cmp -s - $$@ || echo '$(if $(SMG_ON),on,off)' > $$@
+	@echo '$(call SMG_STATE,$1)' | cmp -s - $$@ || echo '$(call SMG_STATE,$1)' > $$@
 endef
 
-ifneq ($(strip $(SMG_MODELS)),)
+define SMG_LIBRARY_RULES
+  $1: CXXFLAGS_PROGRAM += -idirafter $(SMG_ROOT) \
+    $(if $(SMG_ON),-DSTAN_MATH_GPU -isystem $$(OPENCL),-DSTAN_MATH_GPU_OFF)
+  $1: override LDLIBS += $(if $(SMG_ON),$$(STAN_MATH_GPU_LIBS))
+  $1 $(if $(filter true,$(KEEP_OBJECT)),$(basename $1).o): \
+    $(call SMG_USER_HEADER,$1) $(shell find $(SMG_ROOT)/stan/math/gpu -type f)
+endef
+
+# Stan's header comes first, so that its precompiled form is used. CmdStan includes the
+# user's header itself if the user has asked for --allow-undefined too. It runs stanc
+# through $(WINE), so stanc's flags stay the user's.
+SMG_INCLUDES = -include $(STAN)src/stan/model/model_header.hpp \
+  -include $(SMG_ROOT)/stan/math/gpu/cmdstan.hpp \
+  $(if $(findstring allow-undefined,$(STANCFLAGS)),,$(addprefix -include ,$(call SMG_USER_HEADER,$@)))
+define SMG_FUNCTION_RULES
+  $1: WINE := $(SMG_HERE)/run_stanc.sh
+  $1: CXXFLAGS_PROGRAM += $$(SMG_INCLUDES)
+endef
+
+define SMG_AUTO_RULES
+  .INTERMEDIATE: $1.hpp $(if $(filter true,$(KEEP_OBJECT)),,$1.o)
+  $1.o: $1.hpp $(SMG_REWRITER)
+	@echo ''
+	@echo '--- Compiling C++ code, with a device version ---'
+	$(SMG_HERE)/compile_model.sh $(SMG_REWRITER) $1.hpp $1.o $$(COMPILE.cpp) $$(CXXFLAGS_PROGRAM)
+endef
+
+# The rewriter is named after its source, so checkouts and builds can share a CmdStan.
+ifneq ($(strip $(SMG_AUTO_MODELS)),)
+  SMG_REWRITER := bin/stan_math_gpu_rewriter_$(firstword \
+    $(shell cat $(SMG_HERE)/rewriter/* $(SMG_HERE)/entrywise_rules.hpp | cksum))
+  $(SMG_REWRITER):
+	$(CXX) -std=c++17 -I $(SMG_ROOT) $(SMG_HERE)/rewriter/main.cpp -o $@.$$$$ && mv $@.$$$$ $@
+endif
+
+SMG_LINKED := $(sort $(SMG_MODELS) $(SMG_AUTO_MODELS))
+SMG_STAMPED := $(sort $(SMG_LINKED) $(foreach goal,$(MAKECMDGOALS),$(if \
+  $(wildcard $(call SMG_STAMP,$(goal))),$(goal))))
+$(foreach model,$(SMG_STAMPED),$(eval $(call SMG_STAMP_RULES,$(model))))
+$(foreach model,$(SMG_LINKED),$(eval $(call SMG_LIBRARY_RULES,$(model))))
+$(foreach model,$(SMG_MODELS),$(eval $(call SMG_FUNCTION_RULES,$(model))))
+$(foreach model,$(SMG_AUTO_MODELS),$(eval $(call SMG_AUTO_RULES,$(model:.exe=))))
+
+ifneq ($(SMG_STAMPED),)
   .PHONY: stan_math_gpu_always
-  $(foreach model,$(SMG_MODELS),$(eval $(call SMG_RULES,$(model))))
+endif
+ifneq ($(strip $(SMG_MODELS)),)
   ifeq ($(wildcard $(addsuffix user_header.hpp,$(dir $(MAKECMDGOALS)))),)
     USER_HEADER ?= $(SMG_HERE)/no_user_header.hpp
   endif

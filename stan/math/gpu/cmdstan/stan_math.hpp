@@ -9,4 +9,9 @@
 #include <stan/math/rev.hpp>
 #define STAN_MATH_GPU_BESIDE_STAN
 #endif
+
+#if defined(STAN_MATH_GPU) && __has_include(<stan/model/indexing.hpp>)
+#include <stan/model/indexing.hpp>
+#define STAN_MATH_GPU_IN_STAN
+#endif
 #endif  // STAN_MATH_GPU_CMDSTAN_STAN_MATH_HPP_

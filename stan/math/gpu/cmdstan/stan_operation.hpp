@@ -4,7 +4,10 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <atomic>
+#include <cstdlib>
 #include <iostream>
+#include <vector>
 
 #include "stan/math/gpu/cmdstan/stan_math.hpp"
 #include "stan/math/gpu/matrix/context/current_stream.hpp"
@@ -34,16 +37,45 @@ inline void follow_stans_device() {
 #endif
 }
 
-/** Starts a function of a Stan program. The first opens the device, and names
- * it. */
+inline void print_profile(const std::vector<kernel_time>& kernels) {
+  const device_counters c = counters.read();
+  std::cerr << "stan-math-gpu: " << c.launches << " launches, " << c.waits
+            << " waits, " << c.bytes_to_device << " bytes to the device, "
+            << c.bytes_to_host << " bytes to the host\n";
+  for (const kernel_time& k : kernels) {
+    std::cerr << "  " << k.name << ": " << k.launches << " launches, "
+              << k.milliseconds << " ms\n";
+  }
+}
+
+inline std::atomic<bool> device_is_open_for_stan{false};
+
+/** For a run that never opens the device, and so has no kernels to list. */
+inline void print_profile_at_exit() {
+  [[maybe_unused]] static const bool arranged =
+      switch_setting("STAN_OPENCL_PROFILE") &&
+      std::atexit([] {
+        if (!device_is_open_for_stan.load()) print_profile({});
+      }) == 0;
+}
+
+/** The first call opens the device, and names it. */
+inline void open_device_for_stan() {
+  [[maybe_unused]] static const bool opened = [] {
+    follow_stans_device();
+    std::cerr << "stan-math-gpu: " + gpu::opencl_context.description() + "\n";
+    // This comes after the driver's own handlers, and so runs before them.
+    if (switch_setting("STAN_OPENCL_PROFILE"))
+      std::atexit([] { print_profile(gpu::opencl_context.profile()); });
+    return device_is_open_for_stan = true;
+  }();
+}
+
+/** Starts a function of a Stan program. */
 class stan_operation : public operation {
  public:
   explicit stan_operation(const char* name) : operation(name) {
-    [[maybe_unused]] static const bool named = [] {
-      follow_stans_device();
-      std::cerr << "stan-math-gpu: " + gpu::opencl_context.description() + "\n";
-      return true;
-    }();
+    open_device_for_stan();
   }
 };
 

@@ -1,0 +1,132 @@
+// Stan's functions that build matrices, take them apart, or sum them.
+#ifndef STAN_MATH_GPU_CMDSTAN_RESIDENT_FUNCTIONS_STRUCTURE_HPP_
+#define STAN_MATH_GPU_CMDSTAN_RESIDENT_FUNCTIONS_STRUCTURE_HPP_
+
+#include "stan/math/gpu/cmdstan/stan_math.hpp"
+#ifdef STAN_MATH_GPU_IN_STAN
+
+#include <algorithm>
+
+#include "stan/math/gpu/cmdstan/resident/algebra.hpp"
+#include "stan/math/gpu/cmdstan/resident/argument.hpp"
+
+namespace stan::math::gpu::detail::resident::functions {
+
+inline index integer(const argument& a) {
+  return static_cast<index>(a.number.value);
+}
+
+/** For a function that reads each entry of a[0] once. */
+inline bool pass_suits(const arguments& a, index rows, index cols,
+                       int steps = 2) {
+  return a.suit_device(rows, cols, static_cast<double>(a[0].size()), steps);
+}
+
+inline outcome transpose(const arguments& a) {
+  if (!pass_suits(a, a[0].cols, a[0].rows, 0)) return {};
+  return resident::transpose(a[0].on_device());
+}
+
+inline outcome to_matrix(const arguments& a) {
+  if (a.size() > 1 || a[0].kind != form::matrix || a[0].where == place::host)
+    return {};
+  return pass_suits(a, a[0].rows, a[0].cols, 0) ? outcome(a[0].formula())
+                                                : std::nullopt;
+}
+
+/** A part of a matrix that is on the device. */
+inline outcome part_of(const argument& A, range rows, range cols) {
+  if (A.where != place::device || rows.count <= 0 || cols.count <= 0) return {};
+  require(rows.first >= 0 && rows.first + rows.count <= A.rows &&
+          cols.first >= 0 && cols.first + cols.count <= A.cols);
+  return resident::block(A.on_device(), rows, cols);
+}
+
+inline outcome block(const arguments& a) {
+  const range rows = {integer(a[1]) - 1, integer(a[3])},
+              cols = {integer(a[2]) - 1, integer(a[4])};
+  if (a[0].where == place::anywhere && is_large(rows.count, cols.count) &&
+      pass_suits(a, rows.count, cols.count, 0))
+    return resident::block(a[0].on_device(), rows, cols);
+  return part_of(a[0], rows, cols);
+}
+
+inline outcome diagonal(const arguments& a) {
+  if (a[0].where != place::device) return {};
+  return resident::diagonal(a[0].on_device());
+}
+
+inline outcome trace(const arguments& a) {
+  if (a[0].where != place::device) return {};
+  return term(resident::sum(resident::diagonal(a[0].on_device())));
+}
+
+inline outcome sum(const arguments& a) {
+  if (!pass_suits(a, 1, 1)) return {};
+  return term(resident::sum(a[0].on_device()));
+}
+
+inline outcome mean(const arguments& a) {
+  const outcome total = sum(a);
+  if (!total) return {};
+  return term(
+      linear(1.0 / static_cast<double>(a[0].size()), total->number(), 0, 0.0));
+}
+
+inline outcome rep_matrix(const arguments& a) {
+  const index n = integer(a[1]);
+  const index rows = a[0].kind == form::column ? a[0].rows : n;
+  const index cols = a[0].kind == form::number ? integer(a[2])
+                     : a[0].kind == form::row  ? a[0].cols
+                                               : n;
+  if (rows <= 0 || cols <= 0 || !is_large(rows, cols)) return {};
+  if (a[0].kind == form::number) return term(a[0].number, rows, cols);
+  if (!a.suit_device(rows, cols, 5.0 * rows * cols, 0)) return {};
+  return repeat(a[0].on_device(), rows, cols);
+}
+
+inline outcome diag_matrix(const arguments& a) {
+  const index n = a[0].size();
+  if (!a.suit_device(n, n, 5.0 * n * n, 0)) return {};
+  return with_diagonal(term(0.0, n, n).evaluate(), a[0].on_device());
+}
+
+inline outcome identity_matrix(const arguments& a) {
+  const index n = integer(a[0]);
+  if (n < 0 || !a.suit_device(n, n, 5.0 * n * n, 0)) return {};
+  return variable{gpu::identity(n), nullptr, true};
+}
+
+inline outcome add_diag(const arguments& a) {
+  const index n = (std::min)(a[0].rows, a[0].cols);
+  if (!pass_suits(a, a[0].rows, a[0].cols)) return {};
+  const variable A = a[0].on_device();
+  const term more = a[1].kind == form::number ? term(a[1].number, n, 1)
+                                              : as_column(a[1].on_device());
+  return with_diagonal(A, (term(resident::diagonal(A)) + more).evaluate());
+}
+
+inline outcome symmetrize_from_lower_tri(const arguments& a) {
+  if (!pass_suits(a, a[0].rows, a[0].cols)) return {};
+  const variable L = lower_part(a[0].on_device());
+  variable S = with_diagonal((term(L) + resident::transpose(L)).evaluate(),
+                             resident::diagonal(L));
+  S.is_symmetric = true;
+  return S;
+}
+
+inline outcome append_row(const arguments& a) {
+  if (!pass_suits(a, a[0].rows + a[1].rows, a[0].cols)) return {};
+  return stack(a[0].on_device(), a[1].on_device());
+}
+
+inline outcome append_col(const arguments& a) {
+  if (!pass_suits(a, a[0].rows, a[0].cols + a[1].cols)) return {};
+  return resident::transpose(stack(resident::transpose(a[0].on_device()),
+                                   resident::transpose(a[1].on_device())));
+}
+
+}  // namespace stan::math::gpu::detail::resident::functions
+
+#endif  // STAN_MATH_GPU_IN_STAN
+#endif  // STAN_MATH_GPU_CMDSTAN_RESIDENT_FUNCTIONS_STRUCTURE_HPP_

@@ -1,0 +1,230 @@
+// A double loop that fills a matrix, run for all (i, j) at once. The outer
+// index i counts the grid's rows and the inner index j its columns.
+#ifndef STAN_MATH_GPU_CMDSTAN_RESIDENT_GRID_HPP_
+#define STAN_MATH_GPU_CMDSTAN_RESIDENT_GRID_HPP_
+
+#include "stan/math/gpu/cmdstan/stan_math.hpp"
+#ifdef STAN_MATH_GPU_IN_STAN
+
+#include <algorithm>
+#include <limits>
+#include <stdexcept>
+#include <string_view>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "stan/math/gpu/cmdstan/resident/algebra.hpp"
+#include "stan/math/gpu/cmdstan/resident/argument.hpp"
+
+namespace stan::math::gpu::detail::resident {
+
+/** The indices by which the loop reads or writes a matrix. */
+enum class at { ij, ji };
+
+/** A scalar expression's value at every point of the grid. */
+struct field {
+  term values;
+  bool is_integer = false;
+};
+
+class grid {
+ public:
+  /**
+   * The loop `for i in first:last, for j in bounds(i)`; false if the host
+   * should run it. One that uses both [i, j] and [j, i] of a matrix that it
+   * writes `mirrors`, and must keep to one triangle.
+   */
+  template <typename Bounds>
+  bool span(int first, int last, const Bounds& bounds, bool mirrors) {
+    std::vector<std::pair<int, int>> all;
+    for (int i = first; i <= last; ++i) all.push_back(bounds(i));
+    return span(first, std::move(all), mirrors);
+  }
+
+  /** Where the loop runs. */
+  const field& inside() const { return *inside_; }
+
+  /** What a variable holds before it is set. */
+  template <typename T>
+  field unset() const {
+    using limits = std::numeric_limits<T>;
+    return {term(limits::is_integer ? (limits::min)() : limits::quiet_NaN(),
+                 rows_.count, cols_.count),
+            limits::is_integer};
+  }
+
+  /** A value that depends on neither index. */
+  template <typename T>
+  field constant(const T& x) const {
+    require(is_finite(scalar(x).value));
+    return {term(x, rows_.count, cols_.count), std::is_integral_v<T>};
+  }
+
+  /** `f(i)`, which the host works out for each i. */
+  template <typename F>
+  field of_i(const F& f) const {
+    return {across(each(rows_, f)), std::is_integral_v<decltype(f(0))>};
+  }
+
+  template <typename F>
+  field of_j(const F& f) const {
+    return {down(each(cols_, f)), std::is_integral_v<decltype(f(0))>};
+  }
+
+  /** The sum over d of `rule(f(i)[d], g(j)[d])`, for vectors or numbers. */
+  template <typename F, typename G>
+  field pairwise(std::string_view rule, const F& f, const G& g) const {
+    const variable X = each(rows_, f), Y = each(cols_, g);
+    require(X.cols() == Y.cols());
+    term total = constant(0.0).values;
+    for (index d = 0; d < X.cols(); ++d) {
+      total = total + term(rule, {across(block(X, {0, X.rows()}, {d, 1})),
+                                  down(block(Y, {0, Y.rows()}, {d, 1}))});
+      if (d % 8 == 7) total = total.evaluate();
+    }
+    return {total};
+  }
+
+  /** Entries of a matrix, or of an array of vectors or of arrays. */
+  template <typename X>
+  field read(const X& x, at order) const {
+    return {read(argument::of(x), order),
+            std::is_integral_v<stan::scalar_type_t<X>>};
+  }
+
+  field apply(std::string_view rule, const std::vector<field>& operands) const {
+    std::vector<term> values;
+    bool all_integers = true;
+    for (const field& x : operands) {
+      values.push_back(x.values);
+      all_integers &= x.is_integer;
+    }
+    if (rule == "divide" && all_integers) rule = "quotient";
+    const entrywise_rule::integers gives = find_rule(rule)->gives;
+    return {term(rule, std::move(values)),
+            gives == entrywise_rule::always ||
+                (gives == entrywise_rule::from_integers && all_integers)};
+  }
+
+  /** A[order] = x where `mask` holds. */
+  template <typename T>
+  void write(matrix<T>& A, at order, const field& mask, const field& x) const {
+    const auto [rows, cols] = block_at(order, A.rows(), A.cols());
+    const bool everywhere =
+        mask.values.is_uniform() && mask.values.number().value != 0;
+    const variable B =
+        (everywhere ? x : apply("select", {mask, x, read(A, order)}))
+            .values.evaluate();
+    A.set_block(rows, cols, order == at::ij ? B : transpose(B));
+  }
+
+ private:
+  bool span(int first, std::vector<std::pair<int, int>> bounds, bool mirrors) {
+    const auto runs = [](std::pair<int, int> b) { return b.first <= b.second; };
+    bounds.erase(std::find_if(bounds.rbegin(), bounds.rend(), runs).base(),
+                 bounds.end());
+    const auto start = std::find_if(bounds.begin(), bounds.end(), runs);
+    first += start - bounds.begin();
+    bounds.erase(bounds.begin(), start);
+    if (bounds.empty()) return false;
+
+    auto [left, right] = bounds[0];
+    bool is_rectangle = true, is_lower = true, is_upper = true;
+    for (std::size_t k = 0; k < bounds.size(); ++k) {
+      is_rectangle &= bounds[k] == bounds[0];
+      if (!runs(bounds[k])) continue;
+      const int i = first + static_cast<int>(k);
+      left = (std::min)(left, bounds[k].first);
+      right = (std::max)(right, bounds[k].second);
+      is_lower &= bounds[k].second <= i;
+      is_upper &= bounds[k].first >= i;
+    }
+    rows_ = {index{first} - 1, static_cast<index>(bounds.size())};
+    cols_ = {index{left} - 1, index{right} - left + 1};
+    if ((mirrors && !is_lower && !is_upper) ||
+        !is_large(rows_.count, cols_.count))
+      return false;
+    estimate e;
+    e.autodiff = 2 * time_of::making_a_var * rows_.count * cols_.count;
+    e.transfers = 8 * time_to_move(rows_.count + cols_.count, true);
+    e.steps = 8;
+    if (!goes_to_device(e)) return false;
+
+    if (is_rectangle) {
+      inside_ = constant(1);
+    } else {
+      const field j = of_j([](int k) { return k; });
+      inside_ = apply(
+          "logical_and",
+          {apply("logical_gte",
+                 {j, of_i([&](int i) { return bounds[i - first].first; })}),
+           apply("logical_lte",
+                 {j, of_i([&](int i) { return bounds[i - first].second; })})});
+    }
+    return true;
+  }
+
+  /** A row for each index. A value that is not finite may be one that the loop
+   * skips. */
+  template <typename F>
+  static variable each(range indices, const F& f) {
+    std::vector<stan::plain_type_t<decltype(f(0))>> values;
+    for (index k = 1; k <= indices.count; ++k)
+      values.push_back(f(static_cast<int>(indices.first + k)));
+    const host_entries all = resident::gather(values);
+    require(all.values.size() > 0 && all.values.allFinite());
+    return to_device(all);
+  }
+
+  variable across(const variable& column) const {
+    return repeat(column, rows_.count, cols_.count);
+  }
+  variable down(const variable& column) const {
+    return across(transpose(column));
+  }
+
+  std::pair<range, range> block_at(at order, index rows, index cols) const {
+    const auto part =
+        order == at::ij ? std::pair(rows_, cols_) : std::pair(cols_, rows_);
+    const auto fits = [](range r, index size) {
+      return r.first >= 0 && r.first + r.count <= size;
+    };
+    require(fits(part.first, rows) && fits(part.second, cols));
+    return part;
+  }
+
+  term read(const argument& A, at order) const {
+    const auto [rows, cols] = block_at(order, A.rows, A.cols);
+    const term all = A.formula();
+    if (all.is_uniform()) return term(all.number(), rows_.count, cols_.count);
+    const variable part = block(all.evaluate(), rows, cols);
+    return order == at::ij ? part : transpose(part);
+  }
+
+  range rows_ = {};
+  range cols_ = {};
+  std::optional<field> inside_;
+};
+
+/**
+ * Runs `body(grid&)`, the lifted form of a loop that changes `written`. If that
+ * declines, or meets anything wrong, nothing has changed and the result is
+ * false.
+ */
+template <typename Body, typename... Written>
+bool lift(const Body& body, Written&... written) {
+  std::tuple<Written...> before(written...);
+  try {
+    grid points;
+    return body(points);
+  } catch (const std::logic_error&) {
+    std::tie(written...) = std::move(before);
+    return false;
+  }
+}
+
+}  // namespace stan::math::gpu::detail::resident
+
+#endif  // STAN_MATH_GPU_IN_STAN
+#endif  // STAN_MATH_GPU_CMDSTAN_RESIDENT_GRID_HPP_
