@@ -44,10 +44,10 @@ def gradient(model: str, n: int, depth: int, draws: int, chains: int) -> float:
     x = [40 * i / (n - 1) for i in range(min(n, 100000))]
     data = {"N": n, "x": x, "y": [int(2.5 + 2 * math.sin(u)) for u in x]}
     said = sample(
-        model, data, "num_warmup=0", f"num_samples={draws}", "adapt",
-        "engaged=0", "algorithm=hmc", "stepsize=1e-6", "engine=nuts",
-        f"max_depth={depth}", f"num_chains={chains}", f"num_threads={chains}",
-        "init=0.1")
+        model, data, f"num_warmup={draws // 4}", f"num_samples={draws}",
+        "adapt", "engaged=0", "algorithm=hmc", "stepsize=1e-6",
+        "engine=nuts", f"max_depth={depth}", f"num_chains={chains}",
+        f"num_threads={chains}", "init=0.1")
     seconds = max(map(float, re.findall(r"([\d.]+) seconds \(Sampling", said)))
     outputs = list(Path().glob("output*.csv"))
     rows = [row for path in outputs for row in draws_of(path)]

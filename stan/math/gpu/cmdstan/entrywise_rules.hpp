@@ -46,7 +46,6 @@ inline constexpr entrywise_rule entrywise_rules[] = {
     {"ceil", "ceil($0)"},
     {"step", "$0 >= 0"},
     {"square", "$0 * $0", {"2 * $0"}},
-    {"squared_difference", "($0 - $1) * ($0 - $1)", {"2 * ($0 - $1)", "2 * ($1 - $0)"}},
     {"sqrt", "sqrt($0)", {"$3 == 0 ? 0 : 1 / (2 * $3)"}},
     {"cbrt", "cbrt($0)", {"1 / (3 * $3 * $3)"}},
     {"inv", "1 / $0", {"-$3 * $3"}},

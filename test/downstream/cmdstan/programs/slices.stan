@@ -6,6 +6,7 @@ model {
   matrix[2 * N, 2 * N] big = rep_matrix(0, 2 * N, 2 * N);
   for (n in 1:N) target += A[n, n] * y[n] + A[n, 3] + A[2][n];
   target += A[4] * y + A[5, 2:4] * y[2:4] + y' * A[:, 1] + sum(A[order, 2]) + A[1:2, 1:2][2, 1];
+  target += row(A, 2) * col(A, 3) + sub_row(A, 2, 3, 4) * sub_col(A, 5, 1, 4);
   big[:N, :N] = A;
   big[N + 1:, N + 1:] = A' + D;
   big[1:N, N + 1:2 * N] = D;

@@ -54,6 +54,28 @@ inline variable row_sums(const variable& A) {
                        });
 }
 
+/** A with x, which is a number or a column, added to its diagonal. */
+inline variable plus_diagonal(variable A, const term& x) {
+  const variable each = x.is_uniform() ? variable() : x.evaluate();
+  const scalar common = x.is_uniform() ? x.number() : scalar();
+  if (x.is_uniform()) {
+    A.value.writable().diagonal() += common.value;
+  } else {
+    A.value.writable().diagonal() += each.value;
+  }
+  variable sum =
+      matrix_result(std::move(A.value), A.is_var() || x.is_var(),
+                    [to = A.adj, to_each = each.adj, common](adjoint& adj) {
+                      entries G = adj.take();
+                      if (common.node)
+                        common.node->adj_ += gpu::trace<double>(G);
+                      if (to_each) to_each->add(matrix_gpu(G.diagonal()));
+                      if (to) to->add(std::move(G));
+                    });
+  sum.is_symmetric = A.is_symmetric;
+  return sum;
+}
+
 inline variable multiply(const variable& A, const variable& B) {
   return matrix_result(A.value * B.value, A.is_var() || B.is_var(),
                        [A, B](adjoint& adj) {
@@ -82,7 +104,7 @@ inline variable symmetric_part(const variable& A) {
   return S;
 }
 
-/** Gives the symmetric adjoint G to a matrix of which one half was read. */
+/** Gives the symmetric part of G to a matrix of which one half was read. */
 inline void add_to_lower_half(const variable::factored& A, entries G) {
   if (A.is_symmetric) return A.adj->add(std::move(G));
   const device_operation op("cholesky_decompose", G);
@@ -97,19 +119,32 @@ inline entries cholesky_factor(const variable& A) {
   return lower(gpu::cholesky_decompose(lower(A.value)));
 }
 
+/**
+ * S = L^-T P L^-1, where P is the lower triangle of L^T L_adj with its diagonal
+ * halved. The adjoint of L L^T is the symmetric part of S.
+ */
+inline entries cholesky_adjoint(const entries& L, adjoint& adj) {
+  // The lower triangle of L^T U V^T is the same, and cheaper.
+  const auto thin = adj.take_thin_outer();
+  const entries left = thin ? entries(L.transpose() * thin->U) : L.transpose();
+  const entries right = thin ? thin->V.transpose() : lower(adj.take());
+  const device_operation op("cholesky_decompose", L, left, right);
+  stream& on = op.on();
+  const view<double> S = allocate_like(on, view_of(L)), P = S.lower();
+  gemm(on, 1, view_of(left), view_of(right), 0, P, workspace::lean);
+  map(on, P.diagonal(), {"x0 / 2", P.diagonal()});
+  const view<double> U = inverse_transposed(on, view_of(L));
+  const view<double> PX = allocate_like(on, S).lower();
+  gemm(on, 1, P, U.transpose(), 0, PX, workspace::lean);
+  gemm(on, 1, U, PX, 0, S, workspace::lean);
+  return entries(S);
+}
+
 inline variable cholesky(const variable& A) {
   const entries L = cholesky_factor(A);
   const variable::factored source{A.adj, A.is_symmetric};
   variable result = matrix_result(L, A.is_var(), [L, source](adjoint& adj) {
-    // The lower half of L^T L_adj. That of L^T U V^T is the same, and cheaper.
-    const device_operation op("cholesky_decompose", L);
-    const auto thin = adj.take_thin_outer();
-    const entries left =
-        thin ? entries(L.transpose() * thin->U) : L.transpose();
-    const entries right = thin ? thin->V.transpose() : lower(adj.take());
-    add_to_lower_half(
-        source, entries(cholesky_adjoint(op.on(), lower_triangle(view_of(L)),
-                                         view_of(left), view_of(right))));
+    add_to_lower_half(source, cholesky_adjoint(L, adj));
   });
   result.factor_of = source;
   return result;

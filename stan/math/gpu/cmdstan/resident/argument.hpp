@@ -148,8 +148,8 @@ class arguments {
   bool suit_device(index rows, index cols, double flops, int steps = 2) const {
     const bool is_var = any_var();
     const bool stays = rows > 1 && cols > 1 && is_large(rows, cols);
-    bool any_large = stays;
     estimate e;
+    e.entries = stays ? rows * cols : 0;
     e.steps = steps;
     e.arithmetic = flops * time_of::a_flop * (is_var ? 3 : 1);
     e.autodiff = is_var ? time_of::making_a_var * rows * cols : 0;
@@ -159,13 +159,13 @@ class arguments {
           a.kind == form::text)
         continue;
       if (a.size() == 0) return false;
-      any_large |= a.kind == form::matrix && is_large(a.rows, a.cols);
+      if (a.kind == form::matrix) e.entries = (std::max)(e.entries, a.size());
       e.has_operand_on_device |= a.where == place::device;
       if (a.is_var) e.autodiff += time_of::reading_a_var * a.size();
       if (a.where == place::host)
         e.transfers += time_to_move(a.size(), a.is_var);
     }
-    return rows * cols > 0 && any_large && goes_to_device(e);
+    return rows * cols > 0 && is_large(e.entries, 1) && goes_to_device(e);
   }
 
  private:

@@ -64,11 +64,13 @@ host_entries gather(const X& x) {
 inline variable to_device(const host_entries& A) {
   const bool is_var = A.nodes != nullptr;
   charge_step(time_to_move(A.values.size(), is_var));
-  return matrix_result(
+  variable result = matrix_result(
       matrix_gpu(A.values), is_var, [nodes = A.nodes](adjoint& adj) {
         const column_major<double> G = from_matrix_gpu(adj.take());
         for (index k = 0; k < G.size(); ++k) nodes[k]->adj_ += G(k);
       });
+  result.is_known_finite = A.values.allFinite();
+  return result;
 }
 
 template <typename T>

@@ -56,33 +56,41 @@ class grid {
 
   /** A value that depends on neither index. */
   template <typename T>
-  field constant(const T& x) const {
-    require(is_finite(scalar(x).value));
-    return {term(x, rows_.count, cols_.count), std::is_integral_v<T>};
+  field constant(const T& x) {
+    if constexpr (is_real<T>) {
+      require(is_finite(scalar(x).value));
+      return {term(x, rows_.count, cols_.count), std::is_integral_v<T>};
+    } else {
+      return {across(each({0, 1}, [&](int) { return stan::math::eval(x); }))};
+    }
   }
 
   /** `f(i)`, which the host works out for each i. */
   template <typename F>
-  field of_i(const F& f) const {
+  field of_i(const F& f) {
     return {across(each(rows_, f)), std::is_integral_v<decltype(f(0))>};
   }
 
   template <typename F>
-  field of_j(const F& f) const {
+  field of_j(const F& f) {
     return {down(each(cols_, f)), std::is_integral_v<decltype(f(0))>};
   }
 
-  /** The sum over d of `rule(f(i)[d], g(j)[d])`, for vectors or numbers. */
-  template <typename F, typename G>
-  field pairwise(std::string_view rule, const F& f, const G& g) const {
-    const variable X = each(rows_, f), Y = each(cols_, g);
-    require(X.cols() == Y.cols());
+  /**
+   * The sum of a formula of vectors. It runs `summand()` for each of their
+   * components, for which they then stand.
+   */
+  template <typename F>
+  field sum(const F& summand) {
+    require(!component_);
     term total = constant(0.0).values;
-    for (index d = 0; d < X.cols(); ++d) {
-      total = total + term(rule, {across(block(X, {0, X.rows()}, {d, 1})),
-                                  down(block(Y, {0, Y.rows()}, {d, 1}))});
-      if (d % 8 == 7) total = total.evaluate();
+    components_ = 0;
+    for (component_ = 0; *component_ == 0 || *component_ < components_;
+         ++*component_) {
+      total = total + summand().values;
+      if (*component_ % 8 == 7) total = total.evaluate();
     }
+    component_.reset();
     return {total};
   }
 
@@ -148,6 +156,7 @@ class grid {
     estimate e;
     e.autodiff = 2 * time_of::making_a_var * rows_.count * cols_.count;
     e.transfers = 8 * time_to_move(rows_.count + cols_.count, true);
+    e.entries = rows_.count * cols_.count;
     e.steps = 8;
     if (!goes_to_device(e)) return false;
 
@@ -165,16 +174,27 @@ class grid {
     return true;
   }
 
-  /** A row for each index. A value that is not finite may be one that the loop
-   * skips. */
+  /** f at each index, as a column. A value that is not finite may be one that
+   * the loop skips. */
   template <typename F>
-  static variable each(range indices, const F& f) {
-    std::vector<stan::plain_type_t<decltype(f(0))>> values;
-    for (index k = 1; k <= indices.count; ++k)
-      values.push_back(f(static_cast<int>(indices.first + k)));
-    const host_entries all = resident::gather(values);
-    require(all.values.size() > 0 && all.values.allFinite());
-    return to_device(all);
+  variable each(range indices, const F& f) {
+    using value = stan::plain_type_t<decltype(f(0))>;
+    if constexpr (!form_of<std::vector<value>>()) {
+      throw std::domain_error("the loop's operand is no number or vector");
+    } else {
+      std::vector<value> values;
+      for (index k = 1; k <= indices.count; ++k)
+        values.push_back(f(static_cast<int>(indices.first + k)));
+      const host_entries all = resident::gather(values);
+      require(all.values.size() > 0 && all.values.allFinite());
+      return is_real<value> ? to_device(all) : component_of(to_device(all));
+    }
+  }
+
+  variable component_of(const variable& vectors) {
+    require(component_ && (components_ == 0 || components_ == vectors.cols()));
+    components_ = vectors.cols();
+    return block(vectors, {0, vectors.rows()}, {component_.value_or(0), 1});
   }
 
   variable across(const variable& column) const {
@@ -205,6 +225,8 @@ class grid {
   range rows_ = {};
   range cols_ = {};
   std::optional<field> inside_;
+  std::optional<index> component_;  ///< within a sum
+  index components_ = 0;
 };
 
 /**
@@ -222,6 +244,27 @@ bool lift(const Body& body, Written&... written) {
     std::tie(written...) = std::move(before);
     return false;
   }
+}
+
+/**
+ * The loop `for i in first:last, A[i, i] += f(i)`, if A is on the device and
+ * that is its whole diagonal. Unless the loop `varies`, f ignores i.
+ */
+template <typename T, typename F>
+bool lift_diagonal(matrix<T>& A, int first, int last, bool varies, const F& f) {
+  if (A.where() != place::device || first != 1 ||
+      last != (std::min)(A.rows(), A.cols()))
+    return false;
+  std::vector<std::decay_t<decltype(f(1))>> values;
+  try {
+    for (int i = 1; i <= (varies ? last : 1); ++i) values.push_back(f(i));
+  } catch (const std::logic_error&) {
+    return false;
+  }
+  const term x = varies ? term(to_device(resident::gather(values)))
+                        : term(scalar(values[0]));
+  A.update([&](variable B) { return plus_diagonal(std::move(B), x); });
+  return true;
 }
 
 }  // namespace stan::math::gpu::detail::resident

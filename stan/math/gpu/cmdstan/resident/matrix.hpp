@@ -161,18 +161,25 @@ class matrix {
     return true;
   }
 
-  /** Sets a block on the device. */
-  void set_block(range rows, range cols, const variable& B) {
-    if (rows.count < rows_ || cols.count < cols_) {
-      on_device();
-      device_ = with_block(std::move(*device_), rows, cols, B);
-    } else {
-      device_ = B;
-    }
+  /** Becomes `f(itself)`, on the device. f may write over what it is given. */
+  template <typename F>
+  void update(const F& f) {
+    on_device();
     matrix changed(rows_, cols_);
-    changed.device_ = std::move(device_);
+    changed.device_ = f(std::move(*device_));
     changed.visits_ = visits_;
     *this = std::move(changed);
+  }
+
+  /** Sets a block on the device. */
+  void set_block(range rows, range cols, const variable& B) {
+    if (rows.count == rows_ && cols.count == cols_) {
+      *this = matrix(rows_, cols_);
+      device_ = B;
+    } else {
+      update(
+          [&](variable A) { return with_block(std::move(A), rows, cols, B); });
+    }
   }
 
   /** Counts a transfer of a part. After a few, one of the whole is cheaper. */

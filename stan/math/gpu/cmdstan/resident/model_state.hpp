@@ -74,7 +74,11 @@ class model_data {
 
  private:
   static variable upload(const column_major<double>& A) {
-    return {matrix_gpu(A), nullptr, A.rows() == A.cols() && A == A.transpose()};
+    return {matrix_gpu(A),
+            nullptr,
+            A.rows() == A.cols() && A == A.transpose(),
+            {},
+            A.allFinite()};
   }
 
   std::unordered_set<const void*> addresses_;

@@ -18,6 +18,7 @@ namespace stan::math::gpu::detail::resident {
 /** The order from which a matrix may go to the device. */
 struct threshold {
   static constexpr index measured = 128;
+  static constexpr index measured_for_a_cpu = 384;  ///< as the OpenCL device
 
   index order = measured;
   bool is_users = false;  ///< then size alone decides
@@ -92,6 +93,7 @@ inline void charge_step(double time = 0) {
 
 /** What an operation on a large matrix would take. */
 struct estimate {
+  index entries = 0;      ///< of the largest matrix
   double autodiff = 0;    ///< on the host, for the entries' variables
   double arithmetic = 0;  ///< on the host
   double transfers = 0;   ///< to run it on the device
@@ -102,15 +104,15 @@ struct estimate {
 /** Whether the operation goes to the device, which is then open. */
 inline bool goes_to_device(const estimate& e) {
   const bool must = e.has_operand_on_device || threshold::get().is_users;
-  const auto gains = [&](double saved, double step) {
-    return must || saved > e.transfers + e.steps * step;
-  };
   double saved = e.autodiff + e.arithmetic;
-  if (!gains(saved, time_of::a_step_on_a_gpu)) return false;
+  if (!must && saved <= e.transfers + e.steps * time_of::a_step_on_a_gpu)
+    return false;
   use_device();
   if (device_is_a_cpu()) {
-    saved = e.autodiff - e.arithmetic / 4;
-    if (e.steps > 0 && !gains(saved, time_of::a_step_on_a_cpu)) return false;
+    saved /= 2;
+    const bool is_small = e.entries < threshold::measured_for_a_cpu *
+                                          threshold::measured_for_a_cpu;
+    if (!must && (is_small || saved <= e.transfers)) return false;
   }
   balance::get().time_saved += saved;
   return true;

@@ -68,7 +68,6 @@ variable with_part(variable A, Part part, const variable& B) {
 
 inline variable with_block(variable A, range rows, range cols,
                            const variable& B) {
-  if (rows.count == A.rows() && cols.count == A.cols()) return B;
   return with_part(
       std::move(A), [=](auto&& M) { return block_of(M, rows, cols); }, B);
 }

@@ -139,6 +139,8 @@ struct variable {
   };
   std::optional<factored> factor_of = {};
 
+  bool is_known_finite = false;
+
   index rows() const { return value.rows(); }
   index cols() const { return value.cols(); }
   bool is_var() const { return adj != nullptr; }

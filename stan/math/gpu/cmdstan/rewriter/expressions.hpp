@@ -56,6 +56,7 @@ class expression_translator {
   std::vector<std::string> device_calls;
 
   int loop_depth = 0;
+  bool in_explained_loop = false;  ///< of which the report has said enough
 
   translation translate(const expression& e) {
     if (e.kind == expression::atom) {
@@ -245,10 +246,15 @@ class expression_translator {
 
     const std::size_t n = e.operands.size();
     const bool takes_line = x.type.has_matrices() && !type.has_matrices();
-    const bool on_diagonal =
-        type.is(shape::scalar) &&
-        code_of(e.operands[n - 1]) == code_of(e.operands[n - 2]);
-    if (takes_line && !on_diagonal && loop_depth > 0)
+    const auto is_literal = [&](std::size_t k) {
+      return is_single_index(e.operands[k]) &&
+             is_digit(e.operands[k].operands[0].text[0]);
+    };
+    const bool keeps_to_a_line =
+        is_literal(n - 1) || is_literal(n - 2) ||
+        (type.is(shape::scalar) &&
+         code_of(e.operands[n - 1]) == code_of(e.operands[n - 2]));
+    if (takes_line && !keeps_to_a_line && loop_depth > 0 && !in_explained_loop)
       found_.notes.say(x.subject +
                        " comes back to the host if this loop reads more than 8 "
                        "rows or columns");

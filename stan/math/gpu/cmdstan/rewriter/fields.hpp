@@ -206,6 +206,9 @@ class field_translator {
     if (names_.written.count(a.container.text) == 0)
       throw not_liftable("it also sets " + code_of(a.container));
     const std::string order = order_of(a);
+    if (!indexed(host_.variables[a.container.text].type, e.operands, 3)
+             .is(shape::scalar))
+      throw not_liftable("it sets more than an entry at a time");
     std::vector<std::string> target = {a.container.text};
     for (const expression& index : a.leading)
       target.push_back(host_.on_host(index.operands[0]));
@@ -216,6 +219,9 @@ class field_translator {
   std::string read(const expression& e) {
     const entry_access a(e);
     const std::string order = order_of(a);
+    if (!is_number(e))
+      throw not_liftable(a.container.text +
+                         " holds more than a number for each pair of indices");
     std::vector<std::string> source = {a.container.text, "\"\""};
     for (const expression& index : a.leading)
       source.push_back(host_.on_host(index));
@@ -234,9 +240,13 @@ class field_translator {
     const std::string name = math_name(e);
     if (e.kind == expression::group || name == "primitive_value")
       return field(e.operands[0]);
-    if (is_one_of(name,
-                  {"distance", "squared_distance", "dot_product", "dot_self"}))
-      return pairwise(e, name);
+    if (is_one_of(name, {"sum", "dot_self", "dot_product", "squared_distance",
+                         "distance"}))
+      return sum(e, name);
+    if (name == "multiply" &&
+        (is_number(e.operands[0]) || is_number(e.operands[1])))
+      return apply("elt_multiply",
+                   {field(e.operands[0]), field(e.operands[1])});
     const std::string rule = rule_of(e);
     const bool is_users =
         e.kind == expression::call && model_.functions.count(e.text) != 0;
@@ -265,25 +275,22 @@ class field_translator {
                : math_name(e);
   }
 
-  /** A distance or product of a point that depends on i and one that depends on
-   * j. */
-  std::string pairwise(const expression& e, const std::string& name) {
-    const bool of_difference =
-        name == "dot_self" && math_name(e.operands[0]) == "subtract";
-    std::vector<expression> points =
-        (of_difference ? e.operands[0] : e).operands;
-    if (points.size() == 2 && depends(points[0]) == on_j)
-      std::swap(points[0], points[1]);
-    if (points.size() != 2 || depends(points[0]) != on_i ||
-        depends(points[1]) != on_j)
-      throw not_liftable(name + " is not of one point for each index");
-    const std::string sum =
-        "grid__.pairwise(" +
-        joined({name == "dot_product" ? "\"elt_multiply\""
-                                      : "\"squared_difference\"",
-                lambda(points[0]), lambda(points[1])}) +
-        ")";
-    return name == "distance" ? apply("sqrt", {sum}) : sum;
+  bool is_number(const expression& e) {
+    return host_.translate(e).type.is(shape::scalar);
+  }
+
+  /** A function that sums over the components of vectors. */
+  std::string sum(const expression& e, const std::string& name) {
+    std::vector<std::string> of;
+    of.reserve(e.operands.size());
+    for (const expression& operand : e.operands) of.push_back(field(operand));
+    const std::string summand =
+        name == "sum"           ? of[0]
+        : name == "dot_product" ? apply("elt_multiply", of)
+        : name == "dot_self"    ? apply("square", of)
+                                : apply("square", {apply("subtract", of)});
+    const std::string total = "grid__.sum([&] { return " + summand + "; })";
+    return name == "distance" ? apply("sqrt", {total}) : total;
   }
 
   /** A user's function of numbers that returns at its end, as a lambda of

@@ -46,6 +46,7 @@ inline const std::map<std::string, device_function> device_functions = {
     {"check_less_or_equal", {gives::scalar}},
     {"chol2inv", {gives::matrix}},
     {"cholesky_decompose", {gives::matrix}},
+    {"col", {gives::column}},
     {"columns_dot_product", {gives::row}},
     {"columns_dot_self", {gives::row}},
     {"crossprod", {gives::matrix}},
@@ -83,8 +84,11 @@ inline const std::map<std::string, device_function> device_functions = {
     {"quad_form_diag", {gives::matrix}},
     {"quad_form_sym", {gives::form}},
     {"rep_matrix", {gives::matrix, true}},
+    {"row", {gives::row}},
     {"rows_dot_product", {gives::column}},
     {"rows_dot_self", {gives::column}},
+    {"sub_col", {gives::column}},
+    {"sub_row", {gives::row}},
     {"sum", {gives::scalar}},
     {"symmetrize_from_lower_tri", {gives::matrix}},
     {"tcrossprod", {gives::matrix}},
@@ -117,11 +121,10 @@ inline gives result_of(const std::string& name) {
       found != device_functions.end())
     return found->second.result;
   if (find_rule(name) != nullptr) return gives::widest;
-  if (ends_with(name, "row_vector") || is_one_of(name, {"row", "sub_row"}))
-    return gives::row;
+  if (ends_with(name, "row_vector")) return gives::row;
   if (ends_with(name, "_vector") ||
-      is_one_of(name, {"col", "sub_col", "softmax", "eigenvalues_sym",
-                       "singular_values", "csr_matrix_times_vector"}))
+      is_one_of(name, {"softmax", "eigenvalues_sym", "singular_values",
+                       "csr_matrix_times_vector"}))
     return gives::column;
   if (ends_with(name, "_lpdf") || ends_with(name, "_lpmf") ||
       is_one_of(name, {"dot_product", "dot_self", "min", "max", "sd",

@@ -26,7 +26,8 @@ class report {
   }
 
   void say(const std::string& sentence) {
-    if (silences_ > 0) return;
+    // A name that ends in two underscores is stanc's, and not the user's.
+    if (silences_ > 0 || sentence.find("__ ") != std::string::npos) return;
     std::vector<std::string>& said = lines_[place_];
     if (std::find(said.begin(), said.end(), sentence) == said.end())
       said.push_back(sentence);

@@ -141,8 +141,7 @@ class statement_translator {
 
     std::vector<std::string> parts = {
         is_resident ? name : expressions_.on_host(e.operands[0]),
-        is_resident ? x.code
-                    : expressions_.on_host(x, "a tuple or a complex matrix")};
+        is_resident ? x.code : expressions_.on_host(x, "this assignment")};
     for (std::size_t k = 2; k < e.operands.size(); ++k)
       parts.push_back(expressions_.on_host(e.operands[k]));
     if (!is_resident) return compose(e, parts);
@@ -163,10 +162,9 @@ class statement_translator {
           !e.operands[1].calls("stan::model::rvalue"))
         notes_.say(name + " is made on the host, by " + x.subject);
     } else if (part.is(shape::scalar) && code_of(a.row) == code_of(a.column)) {
-      if (!in_host_loop_)
-        notes_.say(name +
-                   " stays on the device; only its diagonal visits the host");
-    } else if (!in_host_loop_) {
+      if (!expressions_.in_explained_loop)
+        notes_.say(name + " stays on the device while its diagonal is set");
+    } else if (!expressions_.in_explained_loop) {
       notes_.say(
           name +
           (expressions_.loop_depth > 0
@@ -194,8 +192,12 @@ class statement_translator {
   }
 
   std::string for_loop(const statement& s) {
+    if (const std::string call = lifted_diagonal(s, model_, expressions_);
+        !call.empty())
+      return "if (!" + call + ") {\n" + host_loop(s) + "}\n";
     double_loop loop(s, model_, expressions_);
-    if (in_host_loop_ || !loop.fills_a_matrix()) return host_loop(s);
+    if (expressions_.in_explained_loop || !loop.fills_a_matrix())
+      return host_loop(s);
     const report place = notes_;
     try {
       std::string code;
@@ -220,9 +222,9 @@ class statement_translator {
                  " is filled on the host: this loop cannot be lifted, since " +
                  reason.what());
     }
-    in_host_loop_ = true;
+    expressions_.in_explained_loop = true;
     std::string code = host_loop(s);
-    in_host_loop_ = false;
+    expressions_.in_explained_loop = false;
     return code;
   }
 
@@ -231,7 +233,6 @@ class statement_translator {
   findings& found_;
   report& notes_;
   expression_translator expressions_;
-  bool in_host_loop_ = false;  ///< one that the report has explained
 };
 
 }  // namespace stan::math::gpu::detail::rewriter

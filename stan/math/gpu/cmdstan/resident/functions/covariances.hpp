@@ -5,6 +5,8 @@
 #include "stan/math/gpu/cmdstan/stan_math.hpp"
 #ifdef STAN_MATH_GPU_IN_STAN
 
+#include <cstddef>
+#include <memory>
 #include <vector>
 
 #include "stan/math/gpu/cmdstan/resident/algebra.hpp"
@@ -13,6 +15,16 @@
 #include "stan/math/gpu/prob/covariance/covariance_matrix.hpp"
 
 namespace stan::math::gpu::detail::resident::functions {
+
+inline std::vector<double> parameter_slopes(
+    const device_covariance<double>& k, std::size_t count,
+    const covariance_weights<double>& weights, const variable& X,
+    const variable& Y) {
+  deferred_checks<double> sums(k.on(), static_cast<index>(count) + 1);
+  enqueue_parameter_sums(k, sums.results(), weights, view_of(X.value),
+                         view_of(Y.value));
+  return parameter_derivatives(k.program(), sums.wait(), 2 * k.unit());
+}
 
 /** `make(values)` builds the covariance from its `count` last arguments. */
 template <typename Make>
@@ -40,27 +52,36 @@ outcome gp_covariance(const arguments& a, std::size_t count, Make make) {
   const cov::function k = make(values);
   const variable X = x.on_device(), Y = is_square ? X : y.on_device();
 
-  variable K = matrix_result(
-      is_square ? covariance(k, X.value) : covariance(k, X.value, Y.value),
-      a.any_var(), [=](adjoint& adj) {
-        const entries G = adj.take();
-        if (any_var) {
-          const Eigen::VectorXd d =
-              is_square ? covariance_adjoint(k, X.value, G)
-                        : covariance_adjoint(k, X.value, Y.value, G);
-          for (index p = 0; p < d.size(); ++p) {
-            if (parameters[p].node != nullptr) parameters[p].node->adj_ += d(p);
-          }
-        }
-        if (is_square) {
-          if (X.adj) X.adj->add(covariance_points_adjoint(k, X.value, G));
-        } else if (X.adj || Y.adj) {
-          const auto [d_x, d_y] =
-              covariance_points_adjoint(k, X.value, Y.value, G);
-          if (X.adj) X.adj->add(d_x);
-          if (Y.adj) Y.adj->add(d_y);
-        }
-      });
+  require(X.is_known_finite && Y.is_known_finite && X.cols() == Y.cols());
+  require_dimensions(formula_of(k), X.cols());
+
+  // As gpu::covariance does it, but with no check to wait for.
+  const device_operation op("covariance", X.value, Y.value);
+  const auto kernel = std::make_shared<device_covariance<double>>(
+      op.on(), formula_of(k), X.cols());
+  const view<double> C = allocate<double>(op.on(), X.rows(), Y.rows());
+  kernel->evaluate(C, view_of(X.value), view_of(Y.value));
+  rescale(op.on(), C, 2 * kernel->unit());
+
+  variable K = matrix_result(entries(C), a.any_var(), [=](adjoint& adj) {
+    const entries G = adj.take();
+    if (any_var) {
+      const std::vector<double> d = parameter_slopes(
+          *kernel, parameters.size(),
+          {is_square ? weighting::symmetric : weighting::general, view_of(G)},
+          X, Y);
+      for (std::size_t p = 0; p < parameters.size(); ++p) {
+        if (parameters[p].node != nullptr) parameters[p].node->adj_ += d[p];
+      }
+    }
+    if (is_square) {
+      if (X.adj) X.adj->add(covariance_points_adjoint(k, X.value, G));
+    } else if (X.adj || Y.adj) {
+      const auto [d_x, d_y] = covariance_points_adjoint(k, X.value, Y.value, G);
+      if (X.adj) X.adj->add(d_x);
+      if (Y.adj) Y.adj->add(d_y);
+    }
+  });
   K.is_symmetric = is_square;
   return K;
 }

@@ -51,6 +51,17 @@ bool density_suits(const arguments& a, double factoring) {
          a.suit_device(1, 1, factoring * cube(n) + 4.0 * n * n * k, 6);
 }
 
+/** A^-1 B for a triangular view A. It checks nothing, and so does not wait. */
+inline entries substitute(const entries& A, const entries& B) {
+  const device_operation op("multi_normal_lpdf", A, B);
+  const view<double> X = allocate_like(op.on(), view_of(B));
+  const bool is_lower = view_of(A).is_lower();
+  const triangle<double> L = triangle_of<TriangularViewGPU::Lower>(
+      op, "L", is_lower ? A : entries(A.transpose()));
+  detail::solve(op.on(), is_lower ? L : L.transpose(), view_of(B), X);
+  return entries(X);
+}
+
 /**
  * The density of the residuals R for the covariance L L^T. With Z = L^-1 R and
  * W = L^-T Z, `back(g, Z, W)` gives the covariance or L its adjoint.
@@ -58,17 +69,20 @@ bool density_suits(const arguments& a, double factoring) {
 template <bool Propto, typename Back>
 term normal_density(const arguments& a, const variable& R, const entries& L,
                     Back back) {
-  const entries Z = gpu::mdivide_left_tri_low(L, R.value);
-  const double k = static_cast<double>(R.cols());
-  const double half_log_det = gpu::sum(gpu::log(L.diagonal().array()));
+  const device_operation op("multi_normal_lpdf", L, R.value);
+  const entries Z = substitute(L, R.value);
+  deferred_checks<double> sums(op.on(), 2);
+  sum_entries(op.on(), sums.result(0), {"log(x0)", view_of(L).diagonal()});
+  sum_entries(op.on(), sums.result(1), {"x0 * x0", view_of(Z)});
+  const double* found = sums.wait();
+  const double half_log_det = found[0], k = static_cast<double>(R.cols());
   require(is_finite(half_log_det));
-  double value = -gpu::dot_self<double>(Z) / 2;
+  double value = -found[1] / 2;
   if (!Propto) value -= k * normal_constant(R.rows());
   if (!Propto || a[2].is_var) value -= k * half_log_det;
   return term(
       scalar_result(value, a.any_var(), [L, Z, to = R.adj, back](double g) {
-        const entries W =
-            gpu::mdivide_left_tri<TriangularViewGPU::Upper>(L.transpose(), Z);
+        const entries W = substitute(L.transpose(), Z);
         if (to) to->add(-g * W.array());
         back(g, Z, W);
       }));
@@ -77,8 +91,9 @@ term normal_density(const arguments& a, const variable& R, const entries& L,
 /** g (W W^T - k Sigma^-1) / 2, for Sigma = L L^T and the k columns of W. */
 inline entries covariance_gradient(double g, const entries& L,
                                    const entries& W) {
-  matrix_gpu G = gpu::chol2inv(L);
-  const device_operation op("multi_normal_lpdf", G, W);
+  const device_operation op("multi_normal_lpdf", L, W);
+  const entries G(allocate_like(op.on(), view_of(L)));
+  potri(op.on(), view_of(L), view_of(G));
   gemm(op.on(), g / 2, view_of(W), view_of(W).transpose(),
        -g * static_cast<double>(W.cols()) / 2, view_of(G), workspace::lean);
   return G;

@@ -5,8 +5,6 @@
 #include "stan/math/gpu/cmdstan/stan_math.hpp"
 #ifdef STAN_MATH_GPU_IN_STAN
 
-#include <algorithm>
-
 #include "stan/math/gpu/cmdstan/resident/algebra.hpp"
 #include "stan/math/gpu/cmdstan/resident/argument.hpp"
 
@@ -49,6 +47,23 @@ inline outcome block(const arguments& a) {
       pass_suits(a, rows.count, cols.count, 0))
     return resident::block(a[0].on_device(), rows, cols);
   return part_of(a[0], rows, cols);
+}
+
+inline outcome row(const arguments& a) {
+  return part_of(a[0], {integer(a[1]) - 1, 1}, {0, a[0].cols});
+}
+inline outcome col(const arguments& a) {
+  return part_of(a[0], {0, a[0].rows}, {integer(a[1]) - 1, 1});
+}
+
+inline outcome sub_row(const arguments& a) {
+  return part_of(a[0], {integer(a[1]) - 1, 1},
+                 {integer(a[2]) - 1, integer(a[3])});
+}
+
+inline outcome sub_col(const arguments& a) {
+  return part_of(a[0], {integer(a[1]) - 1, integer(a[3])},
+                 {integer(a[2]) - 1, 1});
 }
 
 inline outcome diagonal(const arguments& a) {
@@ -98,12 +113,10 @@ inline outcome identity_matrix(const arguments& a) {
 }
 
 inline outcome add_diag(const arguments& a) {
-  const index n = (std::min)(a[0].rows, a[0].cols);
   if (!pass_suits(a, a[0].rows, a[0].cols)) return {};
-  const variable A = a[0].on_device();
-  const term more = a[1].kind == form::number ? term(a[1].number, n, 1)
-                                              : as_column(a[1].on_device());
-  return with_diagonal(A, (term(resident::diagonal(A)) + more).evaluate());
+  return plus_diagonal(a[0].on_device(), a[1].kind == form::number
+                                             ? a[1].formula()
+                                             : as_column(a[1].on_device()));
 }
 
 inline outcome symmetrize_from_lower_tri(const arguments& a) {
