@@ -1,18 +1,31 @@
 #!/bin/sh
 # Installs CmdStan from conda-forge into build/cmdstan, and cmdstanpy into
-# build/python, for the tests.
+# build/python, for the tests. `all` adds the older CmdStans, and brms.
 set -eu
 
-prefix=$(cd "$(dirname "$0")/.." && pwd)/build/cmdstan
-python=$(dirname "$prefix")/python/bin/python
+build=$(cd "$(dirname "$0")/.." && pwd)/build
+python=$build/python/bin/python
 if ! "$python" -c 'import cmdstanpy' 2> /dev/null; then
-  python3 -m venv "$(dirname "$prefix")/python"
+  python3 -m venv "$build/python"
   "$python" -m pip install --quiet cmdstanpy
 fi
-[ -x "${CMDSTAN:-$prefix/bin/cmdstan}/bin/stanc" ] && exit 0
-if ! command -v micromamba > /dev/null; then
-  echo "Install micromamba, or set CMDSTAN to a built CmdStan 2.39." >&2
-  exit 1
+
+# create FOLDER PACKAGES...
+create() {
+  prefix=$build/$1
+  shift
+  [ -d "$prefix/bin" ] && return
+  if ! command -v micromamba > /dev/null; then
+    echo "Install micromamba, or set CMDSTAN to a built CmdStan 2.39." >&2
+    exit 1
+  fi
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels \
+    --channel conda-forge "$@"
+}
+
+[ -n "${CMDSTAN:-}" ] || create cmdstan cmdstan=2.39
+if [ "${1:-}" = all ]; then
+  create cmdstan-2.37 cmdstan=2.37
+  create cmdstan-2.38 cmdstan=2.38
+  create brms r-brms r-jsonlite
 fi
-micromamba create --yes --quiet --prefix "$prefix" --override-channels \
-  --channel conda-forge cmdstan=2.39

@@ -8,6 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 HERE = ROOT / "test/downstream"
+CMDSTAN = Path(os.environ.get("CMDSTAN") or ROOT / "build/cmdstan/bin/cmdstan")
 EIGEN = os.environ.get("EIGEN") or "/usr/include/eigen3"
 OUTER_MAKE = "MAKEFLAGS MFLAGS MAKELEVEL STAN_OPENCL CXX EIGEN BOOST".split()
 FLAGS = ["-std=c++17", "-Wall", "-Wextra", "-Werror", "-DSTAN_OPENCL",

@@ -1,6 +1,5 @@
 """Real Stan models, built with CmdStan as doc/cmdstan.md says."""
 
-import csv
 import json
 import math
 import os
@@ -10,18 +9,11 @@ import shutil
 import statistics
 import subprocess
 import unittest
-from pathlib import Path
 
-from harness import HERE, ROOT, Case
+from harness import CMDSTAN, HERE, ROOT, Case
+from stan_programs import read_table
 
-CMDSTAN = Path(os.environ.get("CMDSTAN") or ROOT / "build/cmdstan/bin/cmdstan")
 PARTS = range(1, 12)
-
-
-def read_table(path):
-    with open(path) as lines:
-        rows = csv.DictReader(line for line in lines if line[0] != "#")
-        return [{k: float(v) for k, v in row.items()} for row in rows]
 
 
 @unittest.skipUnless(CMDSTAN.exists(), "run lib/install_cmdstan.sh")
@@ -30,7 +22,7 @@ class CmdStan(Case):
         shutil.copy(source, self.folder)
         self.model = self.folder / source.stem
         self.succeed(ROOT / "tools/build_stan_model.sh", CMDSTAN, self.model,
-                     "O=0", *variables)
+                     "TARGET_ARCH=-O0", *variables)
 
     def data(self, part, ours, shift=0.0, n=12):
         t = [0.37 * i for i in range(n)]

@@ -29,5 +29,7 @@ model {
   if (fault == 22) for (i in 1:N) for (j in 1:N) K[i, j] = log1p(-S[i, j]);
   if (fault == 23) target += log_determinant(0 * S);
   if (fault == 24) K = S[{1, N + 1}];
-  target += y' * K * y;
+  if (fault == 25) K = cholesky_decompose(b[1] * S);
+  if (fault == 25) append_row(b, log(r)) ~ std_normal();
+  target += 1e-3 * y' * K * y;
 }

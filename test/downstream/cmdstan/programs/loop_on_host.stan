@@ -18,6 +18,9 @@ model {
       C[i, j] = sin(total);
     }
   }
+  // What a condition guards must not fail.
+  for (i in 1:N) for (j in 1:N) if (i > j) C[i, j] += N %/% (i - 1);
+  for (i in 1:N) for (j in 1:N) if (j < i) C[i, j] += y[j + 1] * log(a * (i - 1));
   y ~ multi_normal(zeros_vector(N), A);
   target += quad_form(B + C, y);
 }

@@ -1,8 +1,10 @@
 // Stays on the device. Loops over squares, rectangles and bands, with branches and locals.
 functions {
   real matern(real d, real r) {
+    if (d == 0) return 1;
     real s = sqrt(3) * d / r;
-    return (1 + s) * exp(-s);
+    if (s > 9) return 0;
+    else return (1 + s) * exp(-s);
   }
 }
 data {
@@ -33,6 +35,6 @@ model {
     B[i, i] += a;
   }
   for (i in 2:N) for (j in max(1, i - 3):min(N, i + 2)) C[i, j] += A[j, i] * r;
-  for (i in 1:N) for (j in 1:M) R[i, j] = exp(-(x[i] - x_new[j])^2 / r);
+  for (i in 1:rows(R)) for (j in 1:cols(R)) R[i, j] = exp(-(x[i] - x_new[j])^2 / r) / rows(R);
   target += y' * (A + B + C) * scale + sum(y' * R);
 }

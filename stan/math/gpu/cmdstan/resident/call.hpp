@@ -24,6 +24,7 @@ namespace stan::math::gpu::detail::resident {
 template <typename Function>
 outcome try_on_device(const Function& f, const arguments& all) {
   try {
+    balance::get().time_saved -= time_of::declining_a_call;
     outcome found = f(all);
     if (!found || found->rows() > 0 || is_finite(found->number().value))
       return found;

@@ -10,6 +10,7 @@
 #include <limits>
 #include <stdexcept>
 #include <string_view>
+#include <system_error>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -28,15 +29,27 @@ struct field {
   bool is_integer = false;
 };
 
+/** a / b, where the loop may have a condition that keeps b from zero. */
+template <typename A, typename B>
+auto checked_divide(const A& a, const B& b) {
+  if constexpr (std::is_integral_v<A> && std::is_integral_v<B>) require(b != 0);
+  return a / b;
+}
+
 class grid {
  public:
   /**
    * The loop `for i in first:last, for j in bounds(i)`; false if the host
    * should run it. One that uses both [i, j] and [j, i] of a matrix that it
-   * writes `mirrors`, and must keep to one triangle.
+   * writes `mirrors`, and must keep to one triangle. One that `guesses` has the
+   * host read what the loop may skip.
    */
   template <typename Bounds>
-  bool span(int first, int last, const Bounds& bounds, bool mirrors) {
+  bool span(int first, int last, const Bounds& bounds, bool mirrors,
+            [[maybe_unused]] bool guesses) {
+#ifdef STAN_NO_RANGE_CHECKS
+    if (guesses) return false;
+#endif
     std::vector<std::pair<int, int>> all;
     for (int i = first; i <= last; ++i) all.push_back(bounds(i));
     return span(first, std::move(all), mirrors);
@@ -240,7 +253,9 @@ bool lift(const Body& body, Written&... written) {
   try {
     grid points;
     return body(points);
-  } catch (const std::logic_error&) {
+  } catch (const std::system_error&) {
+    throw;
+  } catch (const std::exception&) {
     std::tie(written...) = std::move(before);
     return false;
   }

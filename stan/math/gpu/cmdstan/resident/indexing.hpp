@@ -94,6 +94,7 @@ decltype(auto) matrix_rvalue(const X& A, const char* name, const I& i,
     const int row = i.n_, column = (j.n_ + ...);
     if (row < 1 || row > A.rows() || column < 1 || column > A.cols())
       stans(A.on_host(), i, j...);
+    balance::get().time_saved -= time_of::reaching_an_entry;
     return A.entry(row - 1, column - 1);
   } else if constexpr (is_single<I>) {
     const auto* row =
@@ -169,6 +170,7 @@ void assign(matrix<T>& A, Y&& y, const char* name, const I& i, const J&... j) {
   if constexpr (is_single<I> && (is_single<J> || ...)) {
     const bool on_diagonal = ((i.n_ == j.n_) && ...) && i.n_ >= 1 &&
                              i.n_ <= (std::min)(A.rows(), A.cols());
+    balance::get().time_saved -= time_of::reaching_an_entry;
     if (on_diagonal && A.set_diagonal_entry(i.n_ - 1, y)) return;
   } else {
     if (resident::assign_on_device(A, y, i,

@@ -48,8 +48,8 @@ class model_data {
     }
     if constexpr (stan::is_std_vector<X>::value) {
       using element = typename X::value_type;
-      if constexpr (stan::is_std_vector<element>::value ||
-                    stan::is_eigen<element>::value) {
+      if constexpr (!std::is_arithmetic_v<element> &&
+                    std::is_arithmetic_v<stan::scalar_type_t<X>>) {
         for (const element& part : x) {
           if (stan::math::num_elements(part) >= threshold::get().order)
             add(part);

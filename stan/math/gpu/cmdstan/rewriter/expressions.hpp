@@ -146,14 +146,19 @@ class expression_translator {
     if (keeps ||
         is_one_of(name, {"rows", "cols", "size", "num_elements", "dims"})) {
       const translation& x = parts.at(0);
-      const bool is_ours = x.is_resident || name == "eval";
+      const bool is_ours =
+          x.is_resident || name == "eval" ||
+          (name == "promote_scalar" && x.type.is(shape::matrix));
       const std::string ours = "gpu__::" + (name.empty() ? "deep_copy" : name) +
                                template_arguments(e.text);
       if (!keeps && !x.on_host.empty())
         return {compose(e, {x.on_host}), {shape::scalar}};
       return {compose({e.kind, is_ours ? ours : e.text}, codes(parts)),
               keeps ? x.type : stan_type{shape::scalar}, keeps && is_ours,
-              x.subject};
+              x.subject,
+              name == "promote_scalar" && is_on_host(x)
+                  ? compose(e, on_host(parts, ""))
+                  : ""};
     }
 
     std::vector<stan_type> types;

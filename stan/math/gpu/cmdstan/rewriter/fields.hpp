@@ -48,6 +48,14 @@ struct entry_access {
   }
 };
 
+/** Whether e is the size of a variable, which no assignment to entries changes.
+ */
+inline bool asks_size(const expression& e) {
+  return is_one_of(math_name(e),
+                   {"rows", "cols", "size", "num_elements", "dims"}) &&
+         e.operands[0].kind == expression::atom;
+}
+
 /** The names in a double loop. */
 struct loop_names {
   std::string i, j;
@@ -65,6 +73,9 @@ class field_translator {
   /** Whether a matrix that is written is used both as [i, j] and as [j, i]. */
   bool mirrors() const { return orders_.size() > 1; }
 
+  /** Whether the host works out a value that the loop may skip. */
+  bool guesses() const { return guesses_; }
+
   /** `mask` names the field that says where s runs. */
   std::string translate(const statement& s, const std::string& mask) {
     if (s.kind == statement::location) return "";
@@ -74,6 +85,9 @@ class field_translator {
       return code + "}\n";
     }
     if (s.kind == statement::declaration && type_of(s.text).is(shape::scalar)) {
+      if (!s.values.empty() && !s.values[0].is("DUMMY_VAR__") &&
+          !starts_with(s.values[0].text, "std::numeric_limits"))
+        throw not_liftable("it declares " + s.name + " in an unknown way");
       locals_[s.name] = {s.text == "int", mask};
       return "gpu__::field " + s.name + " = grid__.unset<" +
              (s.text == "int" ? "int" : "double") + ">();\n";
@@ -106,6 +120,7 @@ class field_translator {
   enum dependence { on_neither = 0, on_i = 1, on_j = 2, on_both = 3 };
 
   int depends(const expression& e) const {
+    if (asks_size(e)) return on_neither;
     int on = on_neither;
     for (const expression& operand : e.operands) on |= depends(operand);
     if (e.kind != expression::atom) return on;
@@ -119,11 +134,10 @@ class field_translator {
   /** The host's code for e, as a function of the one index that it depends on.
    */
   std::string lambda(const expression& e) {
-    require_pure(e);
     const bool of_j = depends(e) == on_j;
     return "[&](int " + (of_j ? names_.j : names_.i) + ") {" +
            (of_j ? "" : names_.prologue) + " return stan::math::eval(" +
-           host_.on_host(e) + "); }";
+           on_host(e) + "); }";
   }
 
  private:
@@ -135,6 +149,23 @@ class field_translator {
   static std::string apply(const std::string& rule,
                            const std::vector<std::string>& operands) {
     return "grid__.apply(\"" + rule + "\", {" + joined(operands) + "})";
+  }
+
+  static expression with_checked_division(expression e) {
+    for (expression& operand : e.operands)
+      operand = with_checked_division(std::move(operand));
+    if (e.kind != expression::infix || e.text != "/") return e;
+    return {expression::call, "gpu__::checked_divide", std::move(e.operands)};
+  }
+
+  /** Under a condition, e is worked out even where the loop would not. */
+  std::string on_host(const expression& e) {
+    require_pure(e);
+    if (conditions_ == 0) return host_.on_host(e);
+    if (e.mentions("pstream__"))
+      throw not_liftable("it calls a function under a condition");
+    guesses_ = true;
+    return host_.on_host(with_checked_division(e));
   }
 
   std::string branch(const statement& s, const std::string& mask) {
@@ -151,7 +182,9 @@ class field_translator {
           order_of(test.operands[0], test.operands[1]) != nullptr;
       code += "{\nconst gpu__::field " + name + " = " +
               apply("logical_and", {mask, holds}) + ";\n";
+      ++conditions_;
       code += translate(s.body[side], name) + "}\n";
+      --conditions_;
       on_diagonal_ = was;
     }
     return code;
@@ -230,8 +263,7 @@ class field_translator {
 
   std::string field(const expression& e) {
     const int on = depends(e);
-    if (on != on_both) require_pure(e);
-    if (on == on_neither) return "grid__.constant(" + host_.on_host(e) + ")";
+    if (on == on_neither) return "grid__.constant(" + on_host(e) + ")";
     if (on != on_both)
       return (on == on_i ? "grid__.of_i(" : "grid__.of_j(") + lambda(e) + ")";
     if (e.kind == expression::atom) return e.text;
@@ -254,9 +286,13 @@ class field_translator {
                       find_rule(rule)->arity() != e.operands.size()))
       throw not_liftable("the device has no " + (name.empty() ? e.text : name));
     std::vector<std::string> operands;
+    const int conditional =
+        is_one_of(rule, {"select", "logical_and", "logical_or"}) ? 1 : 0;
+    conditions_ += conditional;
     for (const expression& operand : e.operands) {
       if (!operand.is("pstream__")) operands.push_back(field(operand));
     }
+    conditions_ -= conditional;
     return is_users ? inlined(e.text) + "(" + joined(operands) + ")"
                     : apply(rule, operands);
   }
@@ -293,16 +329,24 @@ class field_translator {
     return name == "distance" ? apply("sqrt", {total}) : total;
   }
 
-  /** A user's function of numbers that returns at its end, as a lambda of
-   * fields. */
+  /** The statements that are left once blocks are opened, and locations
+   * dropped. */
+  static std::vector<statement> flattened(const statement& s) {
+    if (s.kind == statement::location) return {};
+    if (s.kind != statement::block) return {s};
+    std::vector<statement> all;
+    for (const statement& part : s.body) {
+      for (statement& inner : flattened(part)) all.push_back(std::move(inner));
+    }
+    return all;
+  }
+
+  /** A user's function of numbers, as a lambda of fields. */
   std::string inlined(const std::string& name) {
     const function& f = std::prev(model_.functions.upper_bound(name))->second;
     const not_liftable refusal(name + " is not one formula of numbers");
     if (model_.functions.count(name) != 2 || !f.is_defined() ||
         callers_.count(name) != 0)
-      throw not_liftable(refusal);
-    std::vector<statement> body = f.body.body.back().body.at(0).body;
-    if (body.empty() || body.back().kind != statement::result)
       throw not_liftable(refusal);
 
     field_translator inner(model_, host_, {"i__", "j__"});
@@ -315,12 +359,49 @@ class field_translator {
       inner.locals_[p.name] = {};
       parameters.push_back("const gpu__::field& " + p.name);
     }
-    std::string code = "[&](" + joined(parameters) + ") {\n";
-    for (std::size_t k = 0; k + 1 < body.size(); ++k)
-      code += inner.translate(body[k], "grid__.inside()");
-    const std::string value = inner.field(body.back().values.at(0));
-    return code + "return " +
-           (f.result == "int" ? value : apply("to_real", {value})) + ";\n}";
+    inner.conditions_ = 1;
+    const std::string code = inner.returned(
+        flattened(f.body.body.back().body.at(0)), f.result == "int");
+    if (code.empty()) throw not_liftable(refusal);
+    return "[&](" + joined(parameters) + ") {\n" + code + "}";
+  }
+
+  /** A function's statements. Each `return` but the last must be alone under an
+   * `if`. */
+  std::string returned(std::vector<statement> body, bool is_integer) {
+    std::string code;
+    std::vector<std::pair<std::string, std::string>> cases;
+    for (std::size_t k = 0; k < body.size(); ++k) {
+      const statement s = body[k];
+      const std::vector<statement> first =
+          s.kind == statement::branch ? flattened(s.body[0]) : flattened(s);
+      if (first.size() != 1 || first[0].kind != statement::result) {
+        code += translate(s, "grid__.inside()");
+        continue;
+      }
+      std::string value = field(first[0].values.at(0));
+      if (s.kind == statement::branch) {
+        const std::string name = "case" + std::to_string(k) + "__";
+        code.append("const gpu__::field if_")
+            .append(name)
+            .append(" = ")
+            .append(field(s.values[0]));
+        code.append(", ").append(name).append(" = ").append(value).append(
+            ";\n");
+        cases.emplace_back("if_" + name, name);
+        const std::vector<statement> rest = flattened(
+            s.body.size() > 1 ? s.body[1] : statement{statement::block});
+        body.insert(body.begin() + static_cast<std::ptrdiff_t>(k) + 1,
+                    rest.begin(), rest.end());
+        continue;
+      }
+      for (auto c = cases.rbegin(); c != cases.rend(); ++c)
+        value = apply("select", {c->first, c->second, value});
+      return code.append("return ")
+          .append(is_integer ? value : apply("to_real", {value}))
+          .append(";\n");
+    }
+    return "";
   }
 
   const model& model_;
@@ -330,6 +411,8 @@ class field_translator {
   std::set<std::string> orders_;
   std::set<std::string> callers_;
   bool on_diagonal_ = false;
+  bool guesses_ = false;
+  int conditions_ = 0;  ///< that the code in hand is under
   int masks_ = 0;
 };
 

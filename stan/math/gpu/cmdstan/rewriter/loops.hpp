@@ -102,7 +102,8 @@ class double_loop {
         joined({bound(*inner_, 0), bound(*inner_, 1)}) + "); }";
     return "gpu__::lift([&](gpu__::grid& grid__) {\nif (!grid__.span(" +
            joined({bound(outer_, 0), bound(outer_, 1), inner_bounds,
-                   fields.mirrors() ? "true" : "false"}) +
+                   fields.mirrors() ? "true" : "false",
+                   fields.guesses() ? "true" : "false"}) +
            ")) return false;\n" +
            (writes_before ? each_i + before + "}\n" : "") + body +
            (after.empty() ? "" : each_i + names_.prologue + after + "}\n") +
@@ -121,6 +122,7 @@ class double_loop {
 
   /** Whether e uses a written matrix, which it may do only as [i, i]. */
   bool touches_diagonal(const expression& e) const {
+    if (asks_size(e)) return false;
     const bool assigns = e.calls("stan::model::assign");
     if (assigns || e.calls("stan::model::rvalue")) {
       const entry_access a(e);
