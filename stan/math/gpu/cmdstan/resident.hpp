@@ -10,7 +10,7 @@
 #include "stan/math/gpu/cmdstan/resident/functions/regression.hpp"
 #include "stan/math/gpu/cmdstan/resident/functions/solves.hpp"
 #include "stan/math/gpu/cmdstan/resident/functions/structure.hpp"
-#include "stan/math/gpu/cmdstan/resident/grid.hpp"
 #include "stan/math/gpu/cmdstan/resident/indexing.hpp"
+#include "stan/math/gpu/cmdstan/resident/lift.hpp"
 
 #endif  // STAN_MATH_GPU_CMDSTAN_RESIDENT_HPP_

@@ -10,8 +10,6 @@
 #include <limits>
 #include <stdexcept>
 #include <string_view>
-#include <system_error>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -161,8 +159,9 @@ class grid {
       is_lower &= bounds[k].second <= i;
       is_upper &= bounds[k].first >= i;
     }
-    rows_ = {index{first} - 1, static_cast<index>(bounds.size())};
-    cols_ = {index{left} - 1, index{right} - left + 1};
+    rows_ = {static_cast<index>(first) - 1, static_cast<index>(bounds.size())};
+    cols_ = {static_cast<index>(left) - 1,
+             static_cast<index>(right) - left + 1};
     if ((mirrors && !is_lower && !is_upper) ||
         !is_large(rows_.count, cols_.count))
       return false;
@@ -241,46 +240,6 @@ class grid {
   std::optional<index> component_;  ///< within a sum
   index components_ = 0;
 };
-
-/**
- * Runs `body(grid&)`, the lifted form of a loop that changes `written`. If that
- * declines, or meets anything wrong, nothing has changed and the result is
- * false.
- */
-template <typename Body, typename... Written>
-bool lift(const Body& body, Written&... written) {
-  std::tuple<Written...> before(written...);
-  try {
-    grid points;
-    return body(points);
-  } catch (const std::system_error&) {
-    throw;
-  } catch (const std::exception&) {
-    std::tie(written...) = std::move(before);
-    return false;
-  }
-}
-
-/**
- * The loop `for i in first:last, A[i, i] += f(i)`, if A is on the device and
- * that is its whole diagonal. Unless the loop `varies`, f ignores i.
- */
-template <typename T, typename F>
-bool lift_diagonal(matrix<T>& A, int first, int last, bool varies, const F& f) {
-  if (A.where() != place::device || first != 1 ||
-      last != (std::min)(A.rows(), A.cols()))
-    return false;
-  std::vector<std::decay_t<decltype(f(1))>> values;
-  try {
-    for (int i = 1; i <= (varies ? last : 1); ++i) values.push_back(f(i));
-  } catch (const std::logic_error&) {
-    return false;
-  }
-  const term x = varies ? term(to_device(resident::gather(values)))
-                        : term(scalar(values[0]));
-  A.update([&](variable B) { return plus_diagonal(std::move(B), x); });
-  return true;
-}
 
 }  // namespace stan::math::gpu::detail::resident
 

@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "stan/math/gpu/cmdstan/resident/variable.hpp"
+#include "stan/math/gpu/fun/rearrange.hpp"
+#include "stan/math/gpu/fun/structure.hpp"
 
 namespace stan::math::gpu::detail::resident {
 

@@ -10,7 +10,13 @@
 #include <vector>
 
 #include "stan/math/gpu/cmdstan/resident/placement.hpp"
-#include "stan/math/gpu/matrix_gpu.hpp"
+#include "stan/math/gpu/fun/elementwise.hpp"
+#include "stan/math/gpu/fun/formulas/functions.hpp"
+#include "stan/math/gpu/fun/formulas/operators.hpp"
+#include "stan/math/gpu/fun/formulas/vector_reductions.hpp"
+#include "stan/math/gpu/fun/operators.hpp"
+#include "stan/math/gpu/fun/reductions.hpp"
+#include "stan/math/gpu/matrix/copy.hpp"
 
 namespace stan::math::gpu::detail::resident {
 

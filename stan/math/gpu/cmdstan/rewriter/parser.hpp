@@ -28,9 +28,10 @@ class parser {
     // end as ours.
     std::string text = in_.since(first);
     for (const std::string shape : {"-1,-1>", "-1,1>", "1,-1>"}) {
-      text = replace_all(
-          text, "stan::math::var_value<Eigen::Matrix<double," + shape + ">",
-          "Eigen::Matrix<local_scalar_t__," + shape);
+      const std::string sizes = shape + ">";
+      text = replace_all(text,
+                         "stan::math::var_value<Eigen::Matrix<double," + sizes,
+                         "Eigen::Matrix<local_scalar_t__," + shape);
     }
     return text;
   }

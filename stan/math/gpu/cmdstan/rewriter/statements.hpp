@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "stan/math/gpu/cmdstan/rewriter/diagonal_loop.hpp"
 #include "stan/math/gpu/cmdstan/rewriter/loops.hpp"
 
 namespace stan::math::gpu::detail::rewriter {

@@ -14,6 +14,8 @@ namespace stan::math::gpu::detail::resident::functions {
 
 /** The function that entrywise_rules.hpp has under this name. */
 struct entrywise {
+  explicit entrywise(const char* rule) : name(rule) {}
+
   const char* name;
 
   outcome operator()(const arguments& a) const {

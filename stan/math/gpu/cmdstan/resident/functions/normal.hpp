@@ -9,8 +9,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "stan/math/gpu/cmdstan/resident/algebra.hpp"
 #include "stan/math/gpu/cmdstan/resident/argument.hpp"
+#include "stan/math/gpu/cmdstan/resident/factors.hpp"
 #include "stan/math/gpu/cmdstan/resident/functions/checks.hpp"
 #include "stan/math/gpu/cmdstan/resident/functions/products.hpp"
 #include "stan/math/gpu/prob/normal_density.hpp"

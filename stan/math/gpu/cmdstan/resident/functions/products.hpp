@@ -14,7 +14,7 @@ namespace stan::math::gpu::detail::resident::functions {
 inline outcome multiply(const arguments& a) {
   const argument &A = a[0], &B = a[1];
   if (A.kind == form::number || B.kind == form::number)
-    return entrywise{"elt_multiply"}(a);
+    return entrywise("elt_multiply")(a);
   if (!a.suit_device(A.rows, B.cols, 2.0 * A.size() * B.cols, 4)) return {};
   return resident::multiply(A.on_device(), B.on_device());
 }

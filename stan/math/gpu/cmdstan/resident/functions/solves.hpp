@@ -5,8 +5,10 @@
 #include "stan/math/gpu/cmdstan/stan_math.hpp"
 #ifdef STAN_MATH_GPU_IN_STAN
 
-#include "stan/math/gpu/cmdstan/resident/algebra.hpp"
+#include <algorithm>
+
 #include "stan/math/gpu/cmdstan/resident/argument.hpp"
+#include "stan/math/gpu/cmdstan/resident/factors.hpp"
 
 namespace stan::math::gpu::detail::resident::functions {
 
