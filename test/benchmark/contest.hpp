@@ -21,7 +21,12 @@ enum class task {
   triangular_inverse,  ///< of A's lower triangle
   inverse_spd,
   inverse,
-  triangular_solve  ///< with A's lower triangle and the column B
+  triangular_solve,  ///< with A's lower triangle and the column B
+  qr_r,              ///< R, in the upper triangle
+  qr_q,              ///< the thin Q
+  eigenvalues,
+  eigenvectors,
+  svd  ///< with both sets of vectors; V is checked
 };
 
 struct problem {

@@ -83,6 +83,10 @@ named_calls factorisations(const matrix_gpu& A, const matrix_gpu& S) {
           {"lower_triangular_inverse", [&] { lower_triangular_inverse(S); }},
           {"inverse_spd", [&] { inverse_spd(S); }},
           {"inverse", [&] { inverse(A); }},
+          {"qr_thin_Q", [&] { qr_thin_Q(A); }},
+          {"eigenvalues_sym", [&] { eigenvalues_sym(S); }},
+          {"eigenvectors_sym", [&] { eigenvectors_sym(S); }},
+          {"svd_V", [&] { svd_V(A); }},
           {"gp_log_marginal_gradient", [&] {
              gp_log_marginal_gradient(math::gpu::cov::exp_quad(1, 0.1),
                                       A.col(0), A.col(1), 0.3);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <cmath>
 #include <memory>
 #include <string>
 #include <vector>
@@ -48,6 +49,22 @@ bool is_right(const problem& p, const MatrixXd& R) {
       return near(p.A * (R * x), x);
     case task::triangular_solve:
       return near(L * R.col(0), p.B);
+    case task::qr_r: {
+      const VectorXd y = R.topRows(R.cols()).triangularView<Eigen::Upper>() * x;
+      return std::abs(y.norm() / (p.A * x).norm() - 1) < 1e-11;
+    }
+    case task::qr_q:
+      return near(R * (R.transpose() * (p.A * x)), p.A * x) && near(R.transpose() * (R * x), x);
+    case task::eigenvalues:
+      return std::abs(R.norm() / p.A.norm() - 1) < 1e-11 && std::abs(R.sum() / p.A.trace() - 1) < 1e-11;
+    case task::eigenvectors:
+    case task::svd: {
+      // Some columns, which must be eigenvectors of A^T A.
+      const MatrixXd V = R(Eigen::all, Eigen::seq(0, Eigen::last, R.cols() / 4 + 1));
+      const MatrixXd AV = p.A * V;
+      const MatrixXd residual = p.A.transpose() * AV - V * AV.colwise().squaredNorm().asDiagonal();
+      return near(R.transpose() * (R * x), x) && residual.norm() <= 1e-13 * p.A.squaredNorm();
+    }
   }
   return false;
 }
@@ -69,6 +86,16 @@ matrix_gpu solve(const problem& p, const matrix_gpu& A, const matrix_gpu& B) {
       return inverse(A);
     case task::triangular_solve:
       return mdivide_left_tri_low(A, B);
+    case task::qr_r:
+      return qr_thin_R(A);
+    case task::qr_q:
+      return qr_thin_Q(A);
+    case task::eigenvalues:
+      return eigenvalues_sym(A);
+    case task::eigenvectors:
+      return eigenvectors_sym(A);
+    case task::svd:
+      return svd_V(A);
     default:
       return op(A, p.transpose_a) * op(B, p.transpose_b);
   }
@@ -119,6 +146,21 @@ void contest(const std::string& name, const std::string& what,
 }
 
 }  // namespace
+
+void decompositions(const sizes& orders) {
+  const MatrixXd none;
+  for (const int n : orders) {
+    const MatrixXd A = random_matrix(n, n > 100000 ? 100 : n);
+    contest("cuda", "QR", {task::qr_r, A, none});
+    if (A.cols() < n) continue;
+    contest("cuda", "QR with Q", {task::qr_q, A, none});
+    const MatrixXd S = from_matrix_gpu(positive_definite(matrix_gpu(A)));
+    contest("cuda", "eigenvalues", {task::eigenvalues, S, none});
+    contest("cuda", "eigenvalues and vectors", {task::eigenvectors, S, none});
+    contest("cuda", "SVD with vectors", {task::svd, A, none});
+    math::opencl_context.release_memory();
+  }
+}
 
 void versus_peer(const std::string& name, const sizes& orders) {
   const MatrixXd none;

@@ -82,8 +82,8 @@ class Auto(Case):
         self.assertIn("line 5: K stays on the device", self.report)
         self.check_posteriors()
         self.check_small_matrices_start_nothing()
-        self.assertIn("is up to date",
-                      self.make(self.auto, AUTO, "STAN_THREADS=true"))
+        self.assertNotIn("Compiling",
+                         self.make(self.auto, AUTO, "STAN_THREADS=true"))
         self.make(self.auto, "STAN_THREADS=true")
         self.assertNotIn("OpenCL", self.succeed("ldd", self.auto))
 
@@ -131,16 +131,16 @@ class Auto(Case):
         self.check_memory_is_flat()
 
     def check_memory_is_flat(self):
-        # Half of the proposals are rejected, after work on the device. One
-        # leaked 40 x 40 matrix for each would add over 12 MiB.
+        # Some proposals are rejected, after work on the device. One leaked
+        # 40 x 40 matrix for each of those would add 5 MiB.
         run = Model(self.auto, {**data(40), "fault": 25}, **FORCED)
         peaks = []
-        for draws in (50, 50, 2000):
+        for draws in (50, 50, 4000):
             run.table("sample", "num_warmup=0", f"num_samples={draws}",
                       "thin=500", "adapt", "engaged=0", "algorithm=hmc",
                       "engine=nuts", "max_depth=1", "stepsize=0.5")
             peaks.append(run.peak_kib)
-        self.assertGreater(run.said.count("not positive definite"), 300)
+        self.assertGreater(run.said.count("not positive definite"), 400)
         self.assertLess(peaks[2], peaks[1] + 4 * 1024)
 
     def rewriter(self):

@@ -31,6 +31,12 @@ void check_every_kernel(int n) {
                times(a.transpose(), s.col(0).asDiagonal() * a), ulps);
   EXPECT_CLOSE(normal_id_glm_lpdf_gradient(S.col(0), A, 0, S.col(1), 1).d_beta,
                times(a.transpose(), s.col(0) - times(a, s.col(1))), ulps);
+  const MatrixXd Q = down(qr_thin_Q(A));
+  EXPECT_CLOSE(qr_thin_R(A), times(Q.transpose(), a), ulps);
+  EXPECT_EQ(qr_thin_R(up<T>(MatrixXd::Zero(n, 2)))(0, 0), 0);
+  const MatrixXd Z = down(eigenvectors_sym(S));
+  EXPECT_CLOSE(eigenvalues_sym(S), times(Z.transpose(), times(s, Z)).diagonal(), ulps);
+
   math::rng_gpu rng(1);
   EXPECT_LT(log_sum_exp(log(math::uniform_rng<T>(n, 2, rng).array())),
             std::log(2 * n));

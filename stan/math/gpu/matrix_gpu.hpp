@@ -4,6 +4,9 @@
 
 #include "stan/math/gpu/fun/checks.hpp"
 #include "stan/math/gpu/fun/cholesky.hpp"
+#include "stan/math/gpu/fun/decompositions/pivoted_llt_gpu.hpp"
+#include "stan/math/gpu/fun/decompositions/qr.hpp"
+#include "stan/math/gpu/fun/decompositions/svd.hpp"
 #include "stan/math/gpu/fun/elementwise.hpp"
 #include "stan/math/gpu/fun/formulas/functions.hpp"
 #include "stan/math/gpu/fun/formulas/operators.hpp"
@@ -31,6 +34,8 @@
 #include "stan/math/gpu/rev/cholesky.hpp"
 #include "stan/math/gpu/rev/general.hpp"
 #include "stan/math/gpu/rev/products.hpp"
+#include "stan/math/gpu/rev/qr.hpp"
+#include "stan/math/gpu/rev/spectral.hpp"
 #include "stan/math/gpu/rev/triangular.hpp"
 #include "stan/math/gpu/runtime/check_opencl.hpp"
 

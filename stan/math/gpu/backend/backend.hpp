@@ -55,6 +55,8 @@ struct block_sizes {
   int triangle;  ///< the order for potrf and trsm
   int trsv;      ///< the order for trsv
   int lu_panel;  ///< the width for getrf
+  int qr_panel;  ///< the order for getrfnp, and so the width of a QR step
+  int sytd2;  ///< the order from which the reduction to tridiagonal form is not blocked
 };
 
 /**
@@ -88,6 +90,9 @@ class backend {
 
   /** Factors the panel with partial pivoting, and exchanges whole rows. */
   virtual bool getrf(stream& on, const lu_panel<T>& panel) = 0;
+
+  /** A - S = L U in place, where S has minus the signs of the pivots on its diagonal. */
+  virtual void getrfnp(stream& on, const view<T>& A) = 0;
 };
 
 struct backends {

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <stdexcept>
 #include <string>
+#include <vector>
 #include <type_traits>
 
 #include "stan/math/gpu/support/floating_point.hpp"
@@ -102,6 +103,16 @@ inline void require_nonnegative(const char* name, double value) {
   if (!is_finite(value) || value < 0)
     fail<std::domain_error>(name, " is ", number(value),
                             ", but must be finite and not negative");
+}
+
+/** From a QR factorisation: the square of each column's length over that of R(j, j). */
+template <typename T>
+void require_independent(const std::vector<T>& ratios) {
+  const double tolerance = 32 * roundoff<T>;
+  for (std::size_t j = 0; j < ratios.size(); ++j) {
+    if (is_finite(ratios[j]) && ratios[j] * tolerance * tolerance * static_cast<double>(j + 4) < 1) continue;
+    fail<std::domain_error>("column ", j + 1, " of A ", j == 0 ? "is zero" : "depends on the earlier ones, to within rounding");
+  }
 }
 
 }  // namespace stan::math::gpu::detail

@@ -10,6 +10,7 @@
 #include "stan/math/gpu/backend/portable/cholesky/potrf.hpp"
 #include "stan/math/gpu/backend/portable/gemm/gemm.hpp"
 #include "stan/math/gpu/backend/portable/lu/getrf.hpp"
+#include "stan/math/gpu/backend/portable/qr/getrfnp.hpp"
 #include "stan/math/gpu/backend/portable/triangular/trsv.hpp"
 
 namespace stan::math::gpu::detail::portable {
@@ -58,6 +59,8 @@ class backend : public detail::backend<T> {
     portable::getrf(on, shapes, panel);
     return true;
   }
+
+  void getrfnp(stream& on, const view<T>& A) override { portable::getrfnp(on, shapes, A); }
 
   tuning shapes;
 
