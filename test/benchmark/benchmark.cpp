@@ -60,7 +60,9 @@ void run(const std::set<std::string>& named, const benchmark::sizes& given) {
     sections[name] = [=] { benchmark::versus_peer(name, orders); };
   }
   if (benchmark::peers().count("cuda") != 0) {
-    sections["decompositions"] = [&] { benchmark::decompositions(either({256, 1024, 2048, 4096, 8192, 1000000})); };
+    sections["decompositions"] = [&] {
+      benchmark::decompositions(either({256, 1024, 2048, 4096, 8192, 1000000}));
+    };
   }
   std::string list;
   for (const auto& section : sections) list += " " + section.first;

@@ -19,7 +19,8 @@ namespace benchmark {
 using sizes = std::vector<int>;
 
 void versus_peer(const std::string& name, const sizes& orders);
-/** Against cuSOLVER. A size above 100,000 is the height of a QR of 100 columns. */
+/** Against cuSOLVER. A size above 100,000 is the height of a QR of 100 columns.
+ */
 void decompositions(const sizes& orders);
 void gaussian_process(const sizes& orders);
 void latent_gp(const sizes& orders);

@@ -1,8 +1,8 @@
 // Our dense functions against one peer's, with every result verified.
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <cmath>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -54,16 +54,21 @@ bool is_right(const problem& p, const MatrixXd& R) {
       return std::abs(y.norm() / (p.A * x).norm() - 1) < 1e-11;
     }
     case task::qr_q:
-      return near(R * (R.transpose() * (p.A * x)), p.A * x) && near(R.transpose() * (R * x), x);
+      return near(R * (R.transpose() * (p.A * x)), p.A * x) &&
+             near(R.transpose() * (R * x), x);
     case task::eigenvalues:
-      return std::abs(R.norm() / p.A.norm() - 1) < 1e-11 && std::abs(R.sum() / p.A.trace() - 1) < 1e-11;
+      return std::abs(R.norm() / p.A.norm() - 1) < 1e-11 &&
+             std::abs(R.sum() / p.A.trace() - 1) < 1e-11;
     case task::eigenvectors:
     case task::svd: {
       // Some columns, which must be eigenvectors of A^T A.
-      const MatrixXd V = R(Eigen::all, Eigen::seq(0, Eigen::last, R.cols() / 4 + 1));
+      const MatrixXd V =
+          R(Eigen::all, Eigen::seq(0, Eigen::last, R.cols() / 4 + 1));
       const MatrixXd AV = p.A * V;
-      const MatrixXd residual = p.A.transpose() * AV - V * AV.colwise().squaredNorm().asDiagonal();
-      return near(R.transpose() * (R * x), x) && residual.norm() <= 1e-13 * p.A.squaredNorm();
+      const MatrixXd residual =
+          p.A.transpose() * AV - V * AV.colwise().squaredNorm().asDiagonal();
+      return near(R.transpose() * (R * x), x) &&
+             residual.norm() <= 1e-13 * p.A.squaredNorm();
     }
   }
   return false;

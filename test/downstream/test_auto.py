@@ -163,7 +163,7 @@ class Auto(Case):
                 ("loop_triangle", "6: K stays on the device, which runs this"),
                 ("loop_on_host", "7: A is filled on the host: this loop "
                  "cannot be lifted, since the device has no bessel_first"),
-                ("host_and_back", "14: K comes back to the host for eigenval"),
+                ("host_and_back", "14: K comes back to the host for eigenvec"),
                 ("partial_sums", "13: L comes back to the host for reduce_s"),
                 ("regressions", "6: the device runs normal_id_glm_lpdf")]:
             self.assertIn(f"line {line}", reports[name])

@@ -10,7 +10,9 @@
 
 namespace test {
 
-inline double norm(const MatrixXd& A) { return A.cwiseAbs().colwise().sum().maxCoeff(); }
+inline double norm(const MatrixXd& A) {
+  return A.cwiseAbs().colwise().sum().maxCoeff();
+}
 
 inline MatrixXd tridiagonal(const VectorXd& diagonal, double beside) {
   MatrixXd T = diagonal.asDiagonal();
@@ -46,18 +48,22 @@ inline std::map<std::string, MatrixXd> hard_symmetric_matrices(int n) {
       {"diagonal", v.asDiagonal()},
       {"exchange", eye(n).colwise().reverse()},
       {"rank one", times(v, v.transpose())},
-      {"two values", with_spectrum((count.array() < n / 3.0).cast<double>() * 3 - 1)},
+      {"two values",
+       with_spectrum((count.array() < n / 3.0).cast<double>() * 3 - 1)},
       {"nearly equal", with_spectrum(1 + 1e-14 * count.array())},
       {"near in float", with_spectrum(1 + 1e-6 * count.array())},
       {"geometric", with_spectrum(falling)},
-      {"graded", falling.asDiagonal() * (A + A.transpose()) * falling.asDiagonal()},
-      {"graded upward", falling.reverse().asDiagonal() * (A + A.transpose()) * falling.reverse().asDiagonal()},
+      {"graded",
+       falling.asDiagonal() * (A + A.transpose()) * falling.asDiagonal()},
+      {"graded upward", falling.reverse().asDiagonal() * (A + A.transpose()) *
+                            falling.reverse().asDiagonal()},
       {"covariance", nearly_singular_covariance(n, 0)},
       {"Wilkinson", wilkinson(1, 0)},
       {"glued Wilkinson", wilkinson(n / 21, 1e-14)},
       {"loosely glued", wilkinson(n / 21, 1e-7)}};
   for (const double condition : {2.0, 2e7, 4e14})
-    all["condition " + std::to_string(condition)] = with_condition(n, condition, true);
+    all["condition " + std::to_string(condition)] =
+        with_condition(n, condition, true);
   for (const int k : {0, n / 2, n - 1}) {
     MatrixXd& S = all["zero row " + std::to_string(k)] = A + A.transpose();
     S.row(k).setZero();

@@ -35,7 +35,8 @@ void check_every_kernel(int n) {
   EXPECT_CLOSE(qr_thin_R(A), times(Q.transpose(), a), ulps);
   EXPECT_EQ(qr_thin_R(up<T>(MatrixXd::Zero(n, 2)))(0, 0), 0);
   const MatrixXd Z = down(eigenvectors_sym(S));
-  EXPECT_CLOSE(eigenvalues_sym(S), times(Z.transpose(), times(s, Z)).diagonal(), ulps);
+  EXPECT_CLOSE(eigenvalues_sym(S), times(Z.transpose(), times(s, Z)).diagonal(),
+               ulps);
 
   math::rng_gpu rng(1);
   EXPECT_LT(log_sum_exp(log(math::uniform_rng<T>(n, 2, rng).array())),

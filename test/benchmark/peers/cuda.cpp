@@ -203,16 +203,20 @@ route qr(const problem& p) {
   const matrix A(p.A), F(A.rows, A.cols);
   const memory tau = reserve(A.cols), info = reserve(1);
   int for_r = 0, for_q = 0;
-  must(cusolverDnDgeqrf_bufferSize(solver, A.rows, A.cols, F.get(), F.ld, &for_r));
-  must(cusolverDnDorgqr_bufferSize(solver, A.rows, A.cols, A.cols, F.get(), F.ld, tau.get(), &for_q));
+  must(cusolverDnDgeqrf_bufferSize(solver, A.rows, A.cols, F.get(), F.ld,
+                                   &for_r));
+  must(cusolverDnDorgqr_bufferSize(solver, A.rows, A.cols, A.cols, F.get(),
+                                   F.ld, tau.get(), &for_q));
   const memory work = reserve(std::max(for_r, for_q));
   const bool with_q = p.kind == task::qr_q;
   return timed(with_q ? "cuSOLVER geqrf, orgqr" : "cuSOLVER geqrf", F, [=] {
     int* status = reinterpret_cast<int*>(info.get());
     F.take(A);
-    must(cusolverDnDgeqrf(solver, A.rows, A.cols, F.get(), F.ld, tau.get(), work.get(), for_r, status));
+    must(cusolverDnDgeqrf(solver, A.rows, A.cols, F.get(), F.ld, tau.get(),
+                          work.get(), for_r, status));
     if (with_q)
-      must(cusolverDnDorgqr(solver, A.rows, A.cols, A.cols, F.get(), F.ld, tau.get(), work.get(), for_q, status));
+      must(cusolverDnDorgqr(solver, A.rows, A.cols, A.cols, F.get(), F.ld,
+                            tau.get(), work.get(), for_q, status));
   });
 }
 
@@ -220,23 +224,28 @@ route syevd(const problem& p) {
   cusolverDnHandle_t solver = libraries().solver;
   const matrix A(p.A), F(A.rows, A.cols), values(A.rows, 1);
   const bool vectors = p.kind == task::eigenvectors;
-  const auto job = vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
+  const auto job =
+      vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
   int size = 0;
-  must(cusolverDnDsyevd_bufferSize(solver, job, lower, A.rows, F.get(), F.ld, values.get(), &size));
+  must(cusolverDnDsyevd_bufferSize(solver, job, lower, A.rows, F.get(), F.ld,
+                                   values.get(), &size));
   const memory work = reserve(size), info = reserve(1);
   return timed("cuSOLVER syevd", vectors ? F : values, [=] {
     F.take(A);
-    must(cusolverDnDsyevd(solver, job, lower, A.rows, F.get(), F.ld, values.get(), work.get(), size,
+    must(cusolverDnDsyevd(solver, job, lower, A.rows, F.get(), F.ld,
+                          values.get(), work.get(), size,
                           reinterpret_cast<int*>(info.get())));
   });
 }
 
 route gesvdp(const problem& p) {
   cusolverDnHandle_t solver = libraries().solver;
-  const matrix A(p.A), F(A.rows, A.cols), U(A.rows, A.cols), V(A.cols, A.cols), values(A.cols, 1);
+  const matrix A(p.A), F(A.rows, A.cols), U(A.rows, A.cols), V(A.cols, A.cols),
+      values(A.cols, 1);
   const auto with_problem = [=](auto call, auto... rest) {
-    must(call(solver, nullptr, CUSOLVER_EIG_MODE_VECTOR, 1, A.rows, A.cols, CUDA_R_64F, F.get(), F.ld, CUDA_R_64F,
-              values.get(), CUDA_R_64F, U.get(), U.ld, CUDA_R_64F, V.get(), V.ld, CUDA_R_64F, rest...));
+    must(call(solver, nullptr, CUSOLVER_EIG_MODE_VECTOR, 1, A.rows, A.cols,
+              CUDA_R_64F, F.get(), F.ld, CUDA_R_64F, values.get(), CUDA_R_64F,
+              U.get(), U.ld, CUDA_R_64F, V.get(), V.ld, CUDA_R_64F, rest...));
   };
   std::size_t device_bytes = 0, host_bytes = 0;
   with_problem(cusolverDnXgesvdp_bufferSize, &device_bytes, &host_bytes);
@@ -245,8 +254,8 @@ route gesvdp(const problem& p) {
   return timed("cuSOLVER gesvdp", V, [=] {
     double perturbation = 0;
     F.take(A);
-    with_problem(cusolverDnXgesvdp, work.get(), device_bytes, host_work->data(), host_bytes,
-                 reinterpret_cast<int*>(info.get()), &perturbation);
+    with_problem(cusolverDnXgesvdp, work.get(), device_bytes, host_work->data(),
+                 host_bytes, reinterpret_cast<int*>(info.get()), &perturbation);
   });
 }
 
@@ -258,7 +267,8 @@ std::vector<route> routes(const problem& p) {
   if (p.kind == task::multiply || p.kind == task::multiply_transpose)
     return products(p);
   if (p.kind == task::qr_r || p.kind == task::qr_q) return {qr(p)};
-  if (p.kind == task::eigenvalues || p.kind == task::eigenvectors) return {syevd(p)};
+  if (p.kind == task::eigenvalues || p.kind == task::eigenvectors)
+    return {syevd(p)};
   if (p.kind == task::svd) return {gesvdp(p)};
   if (p.kind != task::triangular_solve) return factorisations(p);
   const matrix A(p.A);

@@ -56,7 +56,8 @@ struct block_sizes {
   int trsv;      ///< the order for trsv
   int lu_panel;  ///< the width for getrf
   int qr_panel;  ///< the order for getrfnp, and so the width of a QR step
-  int sytd2;  ///< the order from which the reduction to tridiagonal form is not blocked
+  int sytd2;  ///< the order from which the reduction to tridiagonal form is not
+              ///< blocked
 };
 
 /**
@@ -91,7 +92,8 @@ class backend {
   /** Factors the panel with partial pivoting, and exchanges whole rows. */
   virtual bool getrf(stream& on, const lu_panel<T>& panel) = 0;
 
-  /** A - S = L U in place, where S has minus the signs of the pivots on its diagonal. */
+  /** A - S = L U in place, where S has minus the signs of the pivots on its
+   * diagonal. */
   virtual void getrfnp(stream& on, const view<T>& A) = 0;
 };
 

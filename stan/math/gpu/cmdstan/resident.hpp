@@ -4,6 +4,7 @@
 
 #include "stan/math/gpu/cmdstan/resident/functions/checks.hpp"
 #include "stan/math/gpu/cmdstan/resident/functions/covariances.hpp"
+#include "stan/math/gpu/cmdstan/resident/functions/decompositions.hpp"
 #include "stan/math/gpu/cmdstan/resident/functions/entrywise.hpp"
 #include "stan/math/gpu/cmdstan/resident/functions/normal.hpp"
 #include "stan/math/gpu/cmdstan/resident/functions/products.hpp"

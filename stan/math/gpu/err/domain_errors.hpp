@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <stdexcept>
 #include <string>
-#include <vector>
 #include <type_traits>
+#include <vector>
 
 #include "stan/math/gpu/support/floating_point.hpp"
 #include "stan/math/gpu/support/operation.hpp"
@@ -105,13 +105,18 @@ inline void require_nonnegative(const char* name, double value) {
                             ", but must be finite and not negative");
 }
 
-/** From a QR factorisation: the square of each column's length over that of R(j, j). */
+/** From a QR factorisation: the square of each column's length over that of
+ * R(j, j). */
 template <typename T>
 void require_independent(const std::vector<T>& ratios) {
   const double tolerance = 32 * roundoff<T>;
   for (std::size_t j = 0; j < ratios.size(); ++j) {
-    if (is_finite(ratios[j]) && ratios[j] * tolerance * tolerance * static_cast<double>(j + 4) < 1) continue;
-    fail<std::domain_error>("column ", j + 1, " of A ", j == 0 ? "is zero" : "depends on the earlier ones, to within rounding");
+    if (is_finite(ratios[j]) &&
+        ratios[j] * tolerance * tolerance * static_cast<double>(j + 4) < 1)
+      continue;
+    fail<std::domain_error>(
+        "column ", j + 1, " of A ",
+        j == 0 ? "is zero" : "depends on the earlier ones, to within rounding");
   }
 }
 

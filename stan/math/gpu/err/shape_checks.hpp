@@ -61,16 +61,20 @@ void require_block(const M& A, std::int64_t i, std::int64_t j,
 }
 
 template <typename A, typename B>
-void require_same_rows(const char* a_name, const A& a, const char* b_name, const B& b) {
+void require_same_rows(const char* a_name, const A& a, const char* b_name,
+                       const B& b) {
   if (a.rows() != b.rows()) {
-    fail<std::invalid_argument>(a_name, " is ", shape(a), " and ", b_name, " is ", shape(b), ", but their rows must match");
+    fail<std::invalid_argument>(a_name, " is ", shape(a), " and ", b_name,
+                                " is ", shape(b),
+                                ", but their rows must match");
   }
 }
 
 template <typename Matrix>
 void require_tall(const char* name, const Matrix& A) {
   if (A.rows() < A.cols())
-    fail<std::invalid_argument>(name, " is ", shape(A), ", but must have no more columns than rows");
+    fail<std::invalid_argument>(name, " is ", shape(A),
+                                ", but must have no more columns than rows");
 }
 
 }  // namespace stan::math::gpu::detail

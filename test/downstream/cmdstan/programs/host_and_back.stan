@@ -11,7 +11,7 @@ model {
   matrix[N, N] E = matrix_exp(-K / N);
   tuple(matrix[N, N], real) both = (K, r);
   complex_matrix[N, N] Z = K;
-  target += sum(eigenvalues_sym(K) .* y) + y' * (E * K + free) * y + max(K) + sum(both.1 * E * nested[1, 2].1);
+  target += sum(eigenvectors_sym(K) * y) + y' * (E * K + free) * y + max(K) + sum(both.1 * E * nested[1, 2].1);
   target += sum(get_real(Z * K)) + sum(to_vector(K')) + sum(K[3:2]) + sum(small * [[1, r], [2, 3], [4, 5]]);
   y ~ multi_student_t(4, zeros_vector(N), K);
   K[1, 2] = 0.1;

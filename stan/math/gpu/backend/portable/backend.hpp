@@ -60,7 +60,9 @@ class backend : public detail::backend<T> {
     return true;
   }
 
-  void getrfnp(stream& on, const view<T>& A) override { portable::getrfnp(on, shapes, A); }
+  void getrfnp(stream& on, const view<T>& A) override {
+    portable::getrfnp(on, shapes, A);
+  }
 
   tuning shapes;
 

@@ -55,6 +55,7 @@ inline const std::map<std::string, device_function> device_functions = {
     {"diag_post_multiply", {gives::matrix}},
     {"diag_pre_multiply", {gives::matrix}},
     {"diagonal", {gives::column}},
+    {"eigenvalues_sym", {gives::column}},
     {"gp_dot_prod_cov", {gives::matrix, true}},
     {"gp_exp_quad_cov", {gives::matrix, true}},
     {"gp_exponential_cov", {gives::matrix, true}},
@@ -80,6 +81,8 @@ inline const std::map<std::string, device_function> device_functions = {
     {"multi_normal_rng", {gives::column}},
     {"multiply", {gives::product}},
     {"multiply_lower_tri_self_transpose", {gives::matrix}},
+    {"qr_thin_Q", {gives::matrix}},
+    {"qr_thin_R", {gives::matrix}},
     {"quad_form", {gives::form}},
     {"quad_form_diag", {gives::matrix}},
     {"quad_form_sym", {gives::form}},
@@ -87,6 +90,7 @@ inline const std::map<std::string, device_function> device_functions = {
     {"row", {gives::row}},
     {"rows_dot_product", {gives::column}},
     {"rows_dot_self", {gives::column}},
+    {"singular_values", {gives::column}},
     {"sub_col", {gives::column}},
     {"sub_row", {gives::row}},
     {"sum", {gives::scalar}},
@@ -123,8 +127,7 @@ inline gives result_of(const std::string& name) {
   if (find_rule(name) != nullptr) return gives::widest;
   if (ends_with(name, "row_vector")) return gives::row;
   if (ends_with(name, "_vector") ||
-      is_one_of(name, {"softmax", "eigenvalues_sym", "singular_values",
-                       "csr_matrix_times_vector"}))
+      is_one_of(name, {"softmax", "csr_matrix_times_vector"}))
     return gives::column;
   if (ends_with(name, "_lpdf") || ends_with(name, "_lpmf") ||
       is_one_of(name, {"dot_product", "dot_self", "min", "max", "sd",

@@ -20,15 +20,18 @@ namespace stan::math::gpu {
 
 namespace detail {
 
-/** For values that are at most `bound`, which may overflow though no entry does. */
+/** For values that are at most `bound`, which may overflow though no entry
+ * does. */
 template <typename T>
 void require_no_overflow(stream& on, const view<T>& values, double bound) {
-  if (bound > (std::numeric_limits<T>::max)() && !is_finite(largest_magnitude(on, values)))
+  if (bound > (std::numeric_limits<T>::max)() &&
+      !is_finite(largest_magnitude(on, values)))
     fail<std::domain_error>("the norm of A overflows. Scale A down");
 }
 
 template <typename T>
-eigen_pairs<T> eigen_sym(const char* name, const view_gpu<T>& A, eigenvectors wanted) {
+eigen_pairs<T> eigen_sym(const char* name, const view_gpu<T>& A,
+                         eigenvectors wanted) {
   const device_operation op(name, A);
   require_square("A", A);
   if (A.size() == 0) return {empty_view<T>(0, 1), {}};
@@ -36,13 +39,16 @@ eigen_pairs<T> eigen_sym(const char* name, const view_gpu<T>& A, eigenvectors wa
   deferred_checks<T> checks(on, 1);
   const view<T> L = allocate_like(on, view_of(A));
   copy_symmetric(on, L, view_of(A), checks.require_symmetric("A", view_of(A)));
-  reduce(on, reduction::max, results::one, checks.result(0), {"fabs(x0)", L}, L.template as<void>());
+  reduce(on, reduction::max, results::one, checks.result(0), {"fabs(x0)", L},
+         L.template as<void>());
   const T largest = checks.wait()[0];
 
   const auto found = syevd(on, L, largest, wanted);
   if (!found) fail<std::domain_error>("the eigenvalues of A did not converge");
-  require_no_overflow(on, found->values, 2.0 * largest * static_cast<double>(L.rows));
-  if (wanted == eigenvectors::all) scale_columns_by(on, found->vectors, leading_signs(on, found->vectors));
+  require_no_overflow(on, found->values,
+                      2.0 * largest * static_cast<double>(L.rows));
+  if (wanted == eigenvectors::all)
+    scale_columns_by(on, found->vectors, leading_signs(on, found->vectors));
   return *found;
 }
 
@@ -56,7 +62,9 @@ template <typename T = double>
 class eigen_sym_gpu {
  public:
   /** Decomposes A. */
-  explicit eigen_sym_gpu(const view_gpu<T>& A) : pairs_(detail::eigen_sym("eigen_sym_gpu", A, detail::eigenvectors::all)) {}
+  explicit eigen_sym_gpu(const view_gpu<T>& A)
+      : pairs_(
+            detail::eigen_sym("eigen_sym_gpu", A, detail::eigenvectors::all)) {}
 
   /** The order of A. */
   std::int64_t rows() const { return pairs_.values.rows; }
@@ -64,9 +72,13 @@ class eigen_sym_gpu {
   std::int64_t cols() const { return rows(); }
 
   /** A column, rising. */
-  view_gpu<T> eigenvalues() const { return detail::access::wrap<view_gpu<T>>(pairs_.values); }
+  view_gpu<T> eigenvalues() const {
+    return detail::access::wrap<view_gpu<T>>(pairs_.values);
+  }
   /** A column for each eigenvalue; they are orthonormal. */
-  view_gpu<T> eigenvectors() const { return detail::access::wrap<view_gpu<T>>(pairs_.vectors); }
+  view_gpu<T> eigenvectors() const {
+    return detail::access::wrap<view_gpu<T>>(pairs_.vectors);
+  }
 
  private:
   detail::eigen_pairs<T> pairs_;
@@ -75,19 +87,25 @@ class eigen_sym_gpu {
 /** The eigenvalues, as a rising column. */
 template <typename T>
 basic_matrix_gpu<T> eigenvalues_sym(const view_gpu<T>& A) {
-  return adopt(detail::eigen_sym("eigenvalues_sym", A, detail::eigenvectors::none).values);
+  return adopt(
+      detail::eigen_sym("eigenvalues_sym", A, detail::eigenvectors::none)
+          .values);
 }
 
 /** The eigenvectors, as eigen_sym_gpu has them. */
 template <typename T>
 basic_matrix_gpu<T> eigenvectors_sym(const view_gpu<T>& A) {
-  return adopt(detail::eigen_sym("eigenvectors_sym", A, detail::eigenvectors::all).vectors);
+  return adopt(
+      detail::eigen_sym("eigenvectors_sym", A, detail::eigenvectors::all)
+          .vectors);
 }
 
 /** The eigenvectors, and then the eigenvalues. */
 template <typename T>
-std::tuple<basic_matrix_gpu<T>, basic_matrix_gpu<T>> eigendecompose_sym(const view_gpu<T>& A) {
-  const auto found = detail::eigen_sym("eigendecompose_sym", A, detail::eigenvectors::all);
+std::tuple<basic_matrix_gpu<T>, basic_matrix_gpu<T>> eigendecompose_sym(
+    const view_gpu<T>& A) {
+  const auto found =
+      detail::eigen_sym("eigendecompose_sym", A, detail::eigenvectors::all);
   return {adopt(found.vectors), adopt(found.values)};
 }
 

@@ -21,37 +21,48 @@
 namespace stan::math::gpu {
 
 /**
- * P A P^T = L L^T but for a small remainder, for a positive semidefinite A. Each
- * step takes the largest diagonal entry that is left. After one pass over A to
- * check it, the time is O(n rank^2).
+ * P A P^T = L L^T but for a small remainder, for a positive semidefinite A.
+ * Each step takes the largest diagonal entry that is left. After one pass over
+ * A to check it, the time is O(n rank^2).
  */
 template <typename T = double>
 class pivoted_llt_gpu {
  public:
   /**
-   * Factors A until no pivot is above `tolerance`, or L has `max_rank` columns. A
-   * negative tolerance stands for LAPACK's: n u times the largest diagonal entry.
+   * Factors A until no pivot is above `tolerance`, or L has `max_rank` columns.
+   * A negative tolerance stands for LAPACK's: n u times the largest diagonal
+   * entry.
    * @throw std::domain_error if A is not finite or not symmetric, or if what is
    * left of its diagonal is clearly negative
    */
-  explicit pivoted_llt_gpu(const view_gpu<T>& A, double tolerance = -1,
-                           std::int64_t max_rank = (std::numeric_limits<std::int64_t>::max)()) {
+  explicit pivoted_llt_gpu(
+      const view_gpu<T>& A, double tolerance = -1,
+      std::int64_t max_rank = (std::numeric_limits<std::int64_t>::max)()) {
     const detail::device_operation op("pivoted_llt_gpu", A);
-    if (max_rank < 0) detail::fail<std::invalid_argument>("max_rank is ", max_rank, ", but must not be negative");
+    if (max_rank < 0)
+      detail::fail<std::invalid_argument>("max_rank is ", max_rank,
+                                          ", but must not be negative");
     if (!detail::is_finite(tolerance))
-      detail::fail<std::domain_error>("tolerance is ", detail::number(tolerance), ", but must be finite");
+      detail::fail<std::domain_error>(
+          "tolerance is ", detail::number(tolerance), ", but must be finite");
     check_symmetric("pivoted_llt_gpu", "A", A);
     if (A.size() == 0) return;
     detail::stream& on = op.on();
     const detail::view<T>& all = detail::view_of(A);
     const double size = largest_magnitude(on, full(on, all.diagonal()));
-    const double limit = tolerance < 0 ? detail::roundoff<T> * size * static_cast<double>(A.rows()) : tolerance;
-    const auto f = pstrf(on, all.is_upper() ? all.transpose() : all, static_cast<T>(limit), (std::min)(max_rank, A.rows()));
-    require_no_negative(download(on, f.remainder), f.pivots, std::sqrt(detail::roundoff<T>) * size + limit);
+    const double limit = tolerance < 0 ? detail::roundoff<T> * size *
+                                             static_cast<double>(A.rows())
+                                       : tolerance;
+    const auto f = pstrf(on, all.is_upper() ? all.transpose() : all,
+                         static_cast<T>(limit), (std::min)(max_rank, A.rows()));
+    require_no_negative(download(on, f.remainder), f.pivots,
+                        std::sqrt(detail::roundoff<T>) * size + limit);
 
     sources_ = exchanged(A.rows(), f.pivots);
-    const auto L = detail::allocate<T>(on, A.rows(), static_cast<std::int64_t>(f.pivots.size()));
-    gather_rows(on, L, f.L.left(L.cols), detail::send_values<int>(on, sources_));
+    const auto L = detail::allocate<T>(
+        on, A.rows(), static_cast<std::int64_t>(f.pivots.size()));
+    gather_rows(on, L, f.L.left(L.cols),
+                detail::send_values<int>(on, sources_));
     L_ = adopt(L);
   }
 
@@ -63,7 +74,9 @@ class pivoted_llt_gpu {
   std::int64_t rank() const { return L_.cols(); }
 
   /** The factor, n x rank and lower triangular. */
-  view_gpu<T> matrixL() const { return L_.template triangular<TriangularViewGPU::Lower>(); }
+  view_gpu<T> matrixL() const {
+    return L_.template triangular<TriangularViewGPU::Lower>();
+  }
 
   /** The permutation P, on the host. */
   Eigen::PermutationMatrix<Eigen::Dynamic> permutationP() const {
@@ -73,17 +86,23 @@ class pivoted_llt_gpu {
   }
 
  private:
-  static void require_no_negative(std::vector<T> remainder, const std::vector<int>& pivots, double allowed) {
+  static void require_no_negative(std::vector<T> remainder,
+                                  const std::vector<int>& pivots,
+                                  double allowed) {
     for (const int i : pivots) remainder[i] = 0;
-    const auto bad = std::find_if(remainder.begin(), remainder.end(),
-                                  [&](T d) { return !detail::is_finite(d) || d < -allowed; });
+    const auto bad = std::find_if(remainder.begin(), remainder.end(), [&](T d) {
+      return !detail::is_finite(d) || d < -allowed;
+    });
     if (bad == remainder.end()) return;
-    detail::fail<std::domain_error>("A is not positive semidefinite (after ", pivots.size(), " pivots, row ",
-                                    bad - remainder.begin() + 1, " has ", detail::number(*bad), " left on the diagonal)");
+    detail::fail<std::domain_error>(
+        "A is not positive semidefinite (after ", pivots.size(),
+        " pivots, row ", bad - remainder.begin() + 1, " has ",
+        detail::number(*bad), " left on the diagonal)");
   }
 
   /** The rows' order once each pivot has been exchanged into its place. */
-  static std::vector<int> exchanged(std::int64_t n, const std::vector<int>& pivots) {
+  static std::vector<int> exchanged(std::int64_t n,
+                                    const std::vector<int>& pivots) {
     std::vector<int> order(n);
     std::iota(order.begin(), order.end(), 0);
     std::vector<int> place = order;

@@ -1,4 +1,5 @@
-// Functions by the QR factorisation. They throw std::domain_error if A is not finite.
+// Functions by the QR factorisation. They throw std::domain_error if A is not
+// finite.
 #ifndef STAN_MATH_GPU_FUN_DECOMPOSITIONS_QR_HPP_
 #define STAN_MATH_GPU_FUN_DECOMPOSITIONS_QR_HPP_
 
@@ -9,7 +10,8 @@
 
 namespace stan::math::gpu {
 
-/** The first min(m, n) columns of Q, where A = Q R and R's diagonal is not negative. */
+/** The first min(m, n) columns of Q, where A = Q R and R's diagonal is not
+ * negative. */
 template <typename T>
 basic_matrix_gpu<T> qr_thin_Q(const view_gpu<T>& A) {
   const detail::operation op("qr_thin_Q");
@@ -25,7 +27,8 @@ basic_matrix_gpu<T> qr_thin_R(const view_gpu<T>& A) {
 
 /**
  * The X that minimises ||A X - B||, for an A with no more columns than rows.
- * @throw std::domain_error naming the first column that depends on the earlier ones
+ * @throw std::domain_error naming the first column that depends on the earlier
+ * ones
  */
 template <typename T>
 basic_matrix_gpu<T> least_squares(const view_gpu<T>& A, const view_gpu<T>& B) {

@@ -30,16 +30,19 @@ class qr_gpu {
     detail::stream& on = op.on();
     const detail::view<T>& entries = detail::view_of(A);
     const auto largest = detail::allocate<T>(on, 1, cols_);
-    reduce(on, detail::reduction::max, detail::results::per_column, largest, {"fabs(x0)", entries}, whole(entries));
+    reduce(on, detail::reduction::max, detail::results::per_column, largest,
+           {"fabs(x0)", entries}, whole(entries));
     double size = 0;
     for (const T x : download(on, largest)) {
       if (!detail::is_finite(x)) diagnose_not_finite(on, "A", entries);
       size = (std::max<double>)(size, x);
     }
     f_ = geqrf(on, entries, largest);
-    const bool may_overflow = size > (std::numeric_limits<T>::max)() / (2 * std::sqrt(rows_));
+    const bool may_overflow =
+        size > (std::numeric_limits<T>::max)() / (2 * std::sqrt(rows_));
     if (may_overflow && !detail::is_finite(largest_magnitude(on, f_.R)))
-      detail::fail<std::domain_error>("a column of A is so long that R overflows. Scale A down");
+      detail::fail<std::domain_error>(
+          "a column of A is so long that R overflows. Scale A down");
   }
 
   /** The number of rows of A. */
@@ -49,19 +52,23 @@ class qr_gpu {
 
   /** The first min(rows, cols) columns of Q. */
   basic_matrix_gpu<T> matrixQ() const {
-    const detail::device_operation op("qr_gpu::matrixQ", f_.V, f_.triangles, f_.signs);
+    const detail::device_operation op("qr_gpu::matrixQ", f_.V, f_.triangles,
+                                      f_.signs);
     if (order() == 0) return {rows_, 0};
     return adopt(orgqr(op.on(), f_));
   }
 
   /** R, which is min(rows, cols) x cols and upper triangular. */
   view_gpu<T> matrixR() const {
-    return detail::access::wrap<view_gpu<T>>(order() == 0 ? detail::empty_view<T>(0, cols_) : f_.R.upper());
+    return detail::access::wrap<view_gpu<T>>(
+        order() == 0 ? detail::empty_view<T>(0, cols_) : f_.R.upper());
   }
 
-  /** Q B for the square Q; or for the thin one, if B has only as many rows as that has columns. */
+  /** Q B for the square Q; or for the thin one, if B has only as many rows as
+   * that has columns. */
   basic_matrix_gpu<T> apply_Q(const view_gpu<T>& B) const {
-    const detail::device_operation op("qr_gpu::apply_Q", f_.V, f_.triangles, f_.signs, B);
+    const detail::device_operation op("qr_gpu::apply_Q", f_.V, f_.triangles,
+                                      f_.signs, B);
     if (B.rows() != order()) require_height(B);
     if (B.size() == 0) return {rows_, B.cols()};
     const auto C = detail::allocate<T>(op.on(), rows_, B.cols());
@@ -71,12 +78,15 @@ class qr_gpu {
     return adopt(C);
   }
 
-  /** Q^T B for the square Q. The rows past min(rows, cols) hold B's residual. */
+  /** Q^T B for the square Q. The rows past min(rows, cols) hold B's residual.
+   */
   basic_matrix_gpu<T> apply_Qt(const view_gpu<T>& B) const {
-    const detail::device_operation op("qr_gpu::apply_Qt", f_.V, f_.triangles, f_.signs, B);
+    const detail::device_operation op("qr_gpu::apply_Qt", f_.V, f_.triangles,
+                                      f_.signs, B);
     require_height(B);
     basic_matrix_gpu<T> C = B;
-    if (order() > 0 && B.size() > 0) apply_q_transposed(op.on(), f_, detail::view_of(C));
+    if (order() > 0 && B.size() > 0)
+      apply_q_transposed(op.on(), f_, detail::view_of(C));
     return C;
   }
 
@@ -97,13 +107,18 @@ class qr_gpu {
   }
 
   /// @cond
-  /** Of the first min(rows, cols): that no R(j, j) is within rounding of 0, beside its column. */
-  friend void require_independent_columns(const detail::device_operation& op, const qr_gpu& f) {
+  /** Of the first min(rows, cols): that no R(j, j) is within rounding of 0,
+   * beside its column. */
+  friend void require_independent_columns(const detail::device_operation& op,
+                                          const qr_gpu& f) {
     const detail::index n = f.order();
     if (n == 0) return;
-    const detail::view<T> R = f.f_.R.left(n), ratios = detail::allocate<T>(op.on(), 1, n);
+    const detail::view<T> R = f.f_.R.left(n),
+                          ratios = detail::allocate<T>(op.on(), 1, n);
     op.reads(R);
-    sum_columns(op.on(), ratios, {"(x0 / x1) * (x0 / x1)", R.upper(), R.diagonal().repeat(n).transpose()});
+    sum_columns(op.on(), ratios,
+                {"(x0 / x1) * (x0 / x1)", R.upper(),
+                 R.diagonal().repeat(n).transpose()});
     detail::require_independent(download(op.on(), ratios));
   }
   /// @endcond
@@ -117,7 +132,9 @@ class qr_gpu {
 
   std::int64_t order() const { return (std::min)(rows_, cols_); }
 
-  void require_height(const view_gpu<T>& B) const { detail::require_same_rows("A", *this, "B", B); }
+  void require_height(const view_gpu<T>& B) const {
+    detail::require_same_rows("A", *this, "B", B);
+  }
 
   std::int64_t rows_;
   std::int64_t cols_;

@@ -17,23 +17,27 @@ namespace stan::math::gpu::detail {
 
 template <typename T>
 struct eigen_pairs {
-  view<T> values;   ///< a column, rising
+  view<T> values;  ///< a column, rising
   view<T> vectors;
 };
 
-/** C = Q U^T in each of the 2^depth blocks. Q has two blocks in each, and zeros beside them. */
+/** C = Q U^T in each of the 2^depth blocks. Q has two blocks in each, and zeros
+ * beside them. */
 template <typename T>
-void multiply_blocks(stream& on, int depth, const view<T>& Q, const view<T>& U, const view<T>& C) {
+void multiply_blocks(stream& on, int depth, const view<T>& Q, const view<T>& U,
+                     const view<T>& C) {
   const auto edge = [&](index half) { return half * Q.rows >> (depth + 1); };
   for (index half = 0; half < index{2} << depth; ++half) {
     const index top = edge(half), rows = edge(half + 1) - top;
     const index left = edge(half / 2 * 2), cols = edge(half / 2 * 2 + 2) - left;
-    gemm(on, 1, Q.block(top, top, rows, rows), U.block(left, top, cols, rows).transpose(), 0,
+    gemm(on, 1, Q.block(top, top, rows, rows),
+         U.block(left, top, cols, rows).transpose(), 0,
          C.block(top, left, rows, cols), workspace::lean);
   }
 }
 
-/** For a result of sytrd whose norm is at least 1. It waits, and gives nothing if it fails to converge. */
+/** For a result of sytrd whose norm is at least 1. It waits, and gives nothing
+ * if it fails to converge. */
 template <typename T>
 std::optional<eigen_pairs<T>> stedc(stream& on, const view<T>& tridiagonal) {
   constexpr index largest_without_gemm = 128;
@@ -43,7 +47,9 @@ std::optional<eigen_pairs<T>> stedc(stream& on, const view<T>& tridiagonal) {
   const view<T> U = allocate<T>(on, n, n);
 
   // Tear the matrix into blocks of order 1.
-  map(on, kernels.values(), {"x0 - fabs(x1) - fabs(get(view(data1, X1), i + 1, 0))", tridiagonal.col(0), tridiagonal.col(1)});
+  map(on, kernels.values(),
+      {"x0 - fabs(x1) - fabs(get(view(data1, X1), i + 1, 0))",
+       tridiagonal.col(0), tridiagonal.col(1)});
   fill(on, Q.diagonal(), 1);
   map(on, kernels.failed(), {"0"});
 

@@ -17,12 +17,14 @@ namespace stan::math::gpu::detail {
 
 enum class eigenvectors { none, all };
 
-/** A row of 1 and -1: for each column, the sign of the first of its largest entries. */
+/** A row of 1 and -1: for each column, the sign of the first of its largest
+ * entries. */
 template <typename T>
 view<T> leading_signs(stream& on, const view<T>& Z) {
   view<T> signs = allocate<T>(on, 1, Z.cols);
   const view<int> places = allocate<int>(on, 1, Z.cols);
-  reduce(on, reduction::argmax, results::per_column, signs, {"fabs(x0)", Z}, Z.template as<void>(), 1, places);
+  reduce(on, reduction::argmax, results::per_column, signs, {"fabs(x0)", Z},
+         Z.template as<void>(), 1, places);
   map(on, signs, {"get(view(data1, X1), x0, j) < 0 ? -1 : 1", places, Z});
   return signs;
 }
@@ -37,10 +39,13 @@ void scale_columns_by(stream& on, const view<T>& Z, const view<T>& row) {
  * the largest magnitude. It gives nothing if it fails to converge.
  */
 template <typename T>
-std::optional<eigen_pairs<T>> syevd(stream& on, const view<T>& A, T largest, eigenvectors wanted) {
+std::optional<eigen_pairs<T>> syevd(stream& on, const view<T>& A, T largest,
+                                    eigenvectors wanted) {
   const index n = A.rows;
   if (largest == 0)
-    return eigen_pairs<T>{zeros<T>(on, n, 1), wanted == eigenvectors::all ? identity_matrix<T>(on, n) : view<T>{}};
+    return eigen_pairs<T>{zeros<T>(on, n, 1), wanted == eigenvectors::all
+                                                  ? identity_matrix<T>(on, n)
+                                                  : view<T>{}};
   const int exponent = std::ilogb(largest);
   map(on, A.lower(), {"ldexp(x0, (int)s0)", A, -exponent});
   const view<T> tridiagonal = sytrd(on, A);
@@ -51,7 +56,9 @@ std::optional<eigen_pairs<T>> syevd(stream& on, const view<T>& A, T largest, eig
     if (!found) return found;
     ormtr(on, A, found->vectors);
   } else {
-    found = {portable::stebz(on, tridiagonal, 4 * largest_magnitude(on, tridiagonal)), {}};
+    found = {portable::stebz(on, tridiagonal,
+                             4 * largest_magnitude(on, tridiagonal)),
+             {}};
   }
   map(on, found->values, {"ldexp(x0, (int)s0)", found->values, exponent});
   return found;

@@ -22,13 +22,15 @@ struct block_reflector {
 template <typename T>
 void larfb(stream& on, const block_reflector<T>& H, const view<T>& C) {
   if (C.empty()) return;
-  const view<T> W = allocate<T>(on, H.V.cols, C.cols), TW = allocate_like(on, W);
+  const view<T> W = allocate<T>(on, H.V.cols, C.cols),
+                TW = allocate_like(on, W);
   gemm(on, 1, H.V.transpose(), C, 0, W, workspace::ample);
   gemm(on, 1, H.T, W, 0, TW, workspace::lean);
   gemm(on, -1, H.V, TW, 1, C, workspace::lean);
 }
 
-/** Sets the top square of V to a unit lower triangle, with the entries below its diagonal. */
+/** Sets the top square of V to a unit lower triangle, with the entries below
+ * its diagonal. */
 template <typename T>
 void make_unit_lower(stream& on, const view<T>& V) {
   map(on, V.top(V.cols).upper(), {"(real)(i == j)"});

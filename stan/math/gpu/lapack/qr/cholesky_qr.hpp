@@ -22,7 +22,8 @@ void divide_by_factor(stream& on, const view<T>& P, const view<T>& G) {
   trsm(on, P, lower_triangle(G).transpose());
 }
 
-/** Makes H, with Q = H (S; 0), from the Q in H.V. Gives U, whose diagonal has the signs of -S. */
+/** Makes H, with Q = H (S; 0), from the Q in H.V. Gives U, whose diagonal has
+ * the signs of -S. */
 template <typename T>
 view<T> orhr_col(stream& on, const block_reflector<T>& H) {
   const index b = H.V.cols;
@@ -37,8 +38,8 @@ view<T> orhr_col(stream& on, const block_reflector<T>& H) {
 }
 
 /**
- * As geqr2. If the panel's columns are too near to dependent for this method, it
- * gives false, and has spoilt the panel. It waits to find that out.
+ * As geqr2. If the panel's columns are too near to dependent for this method,
+ * it gives false, and has spoilt the panel. It waits to find that out.
  */
 template <typename T>
 bool cholesky_qr(stream& on, const block_reflector<T>& H, const view<T>& R) {

@@ -12,7 +12,8 @@
 
 namespace stan::math::gpu::detail {
 
-/** Sets H.T to suit H.V, whose columns are Householder vectors: T^-1 + T^-T = V^T V. */
+/** Sets H.T to suit H.V, whose columns are Householder vectors: T^-1 + T^-T =
+ * V^T V. */
 template <typename T>
 void larft(stream& on, const block_reflector<T>& H) {
   const view<T> G = allocate_like(on, H.T);
@@ -22,13 +23,15 @@ void larft(stream& on, const block_reflector<T>& H) {
   trsm(on, upper_triangle(G), H.T);
 }
 
-/** For the panel P in H.V, makes H and the upper triangle R with P = H (R; 0). */
+/** For the panel P in H.V, makes H and the upper triangle R with P = H (R; 0).
+ */
 template <typename T>
 void geqr2(stream& on, const block_reflector<T>& H, const view<T>& R) {
   const view<T> rows = allocate<T>(on, H.V.cols, 2).transpose();
   for (index c = 0; c < H.V.cols; ++c) {
     const view<T> P = H.V.below(c).right_of(c), rest = P.below(1);
-    const view<T> dots = rows.row(0).left(P.cols), steps = rows.row(1).left(P.cols);
+    const view<T> dots = rows.row(0).left(P.cols),
+                  steps = rows.row(1).left(P.cols);
     const auto x = [&](index width) { return rest.col(0).repeat(width); };
     if (rest.empty()) {
       fill(on, dots, 0);
@@ -38,14 +41,20 @@ void geqr2(stream& on, const block_reflector<T>& H, const view<T>& R) {
 
     // Column j loses v times `taken`, which is tau v^T P(:, j).
     const auto reflected = [&](const char* result) {
-      formula<T> f(result, P.row(0), dots, P.top(1).col(0).repeat(P.cols), dots.col(0).repeat(P.cols));
-      for (const char* step : {"larfg(x2, x3).scale", "larfg(x2, x3).tau * (x0 + t0 * x1)"}) f.add_step(step);
+      formula<T> f(result, P.row(0), dots, P.top(1).col(0).repeat(P.cols),
+                   dots.col(0).repeat(P.cols));
+      for (const char* step :
+           {"larfg(x2, x3).scale", "larfg(x2, x3).tau * (x0 + t0 * x1)"})
+        f.add_step(step);
       return f.calling(larfg_source);
     };
-    map(on, R.row(c).right_of(c), reflected("j == 0 ? larfg(x2, x3).beta : x0 - t1"));
+    map(on, R.row(c).right_of(c),
+        reflected("j == 0 ? larfg(x2, x3).beta : x0 - t1"));
     map(on, steps, reflected("j == 0 ? t0 : t0 * t1"));
     const view<T> each_step = steps.transpose().repeat(rest.rows).transpose();
-    map(on, rest.right_of(1), {"x0 - x1 * x2", rest.right_of(1), x(P.cols - 1), each_step.right_of(1)});
+    map(on, rest.right_of(1),
+        {"x0 - x1 * x2", rest.right_of(1), x(P.cols - 1),
+         each_step.right_of(1)});
     map(on, rest.col(0), {"x0 * x1", rest.col(0), each_step.col(0)});
   }
   make_unit_lower(on, H.V);

@@ -12,13 +12,14 @@
 
 namespace stan::math::gpu::detail {
 
-/** A = Q (R; 0), where Q is a product of block reflectors, and then of `signs`. */
+/** A = Q (R; 0), where Q is a product of block reflectors, and then of `signs`.
+ */
 template <typename T>
 struct qr_factors {
-  view<T> V;           ///< the Householder vectors, from the diagonal down
-  view<T> triangles;   ///< each reflector's T, side by side
-  view<T> signs;       ///< a column, which makes R's diagonal non-negative
-  view<T> R;           ///< with its zeros
+  view<T> V;          ///< the Householder vectors, from the diagonal down
+  view<T> triangles;  ///< each reflector's T, side by side
+  view<T> signs;      ///< a column, which makes R's diagonal non-negative
+  view<T> R;          ///< with its zeros
 
   index panel_width() const { return triangles.rows; }
 
@@ -32,8 +33,10 @@ struct qr_factors {
 /** Storage for the factors of an m x n matrix. */
 template <typename T>
 qr_factors<T> allocate_qr(stream& on, index m, index n) {
-  const index k = (std::min)(m, n), width = (std::min<index>)(k, backend_of<T>(on).blocks().qr_panel);
-  return {allocate<T>(on, m, k), allocate<T>(on, width, k), allocate<T>(on, k, 1), allocate<T>(on, k, n)};
+  const index k = (std::min)(m, n),
+              width = (std::min<index>)(k, backend_of<T>(on).blocks().qr_panel);
+  return {allocate<T>(on, m, k), allocate<T>(on, width, k),
+          allocate<T>(on, k, 1), allocate<T>(on, k, n)};
 }
 
 /**
@@ -41,12 +44,14 @@ qr_factors<T> allocate_qr(stream& on, index m, index n) {
  * gives its first panel; C, which it spoils, is the rest.
  */
 template <typename T>
-void factor_panels(stream& on, const qr_factors<T>& f, const same<formula<T>>& first, const view<T>& C) {
+void factor_panels(stream& on, const qr_factors<T>& f,
+                   const same<formula<T>>& first, const view<T>& C) {
   const index width = f.panel_width();
   for (index j = 0; j < f.V.cols; j += width) {
     const block_reflector<T> H = f.reflector(j);
     const index b = H.V.cols;
-    const formula<T> panel = j == 0 ? first : formula<T>("x0", C.block(j, j - width, H.V.rows, b));
+    const formula<T> panel =
+        j == 0 ? first : formula<T>("x0", C.block(j, j - width, H.V.rows, b));
     map(on, H.V, panel);
     if (!cholesky_qr(on, H, f.R.block(j, j, b, b))) {
       map(on, H.V, panel);
@@ -64,7 +69,8 @@ void factor_panels(stream& on, const qr_factors<T>& f, const same<formula<T>>& f
 template <typename T>
 qr_factors<T> geqrf_in_place(stream& on, const view<T>& A) {
   qr_factors<T> f = allocate_qr<T>(on, A.rows, A.cols);
-  factor_panels(on, f, {"x0", A.left(f.panel_width())}, A.right_of(f.panel_width()));
+  factor_panels(on, f, {"x0", A.left(f.panel_width())},
+                A.right_of(f.panel_width()));
   return f;
 }
 
@@ -78,18 +84,22 @@ qr_factors<T> geqrf(stream& on, const view<T>& A, const view<T>& largest) {
   qr_factors<T> f = allocate_qr<T>(on, A.rows, A.cols);
   const view<T> sizes = largest.transpose().repeat(A.rows).transpose();
   const auto scaled = [&](index j, index count) -> formula<T> {
-    return {"x1 > 0 ? ldexp(x0, -ilogb(x1)) : 0", A.block(0, j, A.rows, count), sizes.block(0, j, A.rows, count)};
+    return {"x1 > 0 ? ldexp(x0, -ilogb(x1)) : 0", A.block(0, j, A.rows, count),
+            sizes.block(0, j, A.rows, count)};
   };
   const view<T> rest = allocate<T>(on, A.rows, A.cols - f.panel_width());
   map(on, rest, scaled(f.panel_width(), rest.cols));
   factor_panels(on, f, scaled(0, f.panel_width()), rest);
-  map(on, f.R.upper(), {"x1 > 0 ? ldexp(x0, ilogb(x1)) : 0", f.R, sizes.top(f.R.rows)});
+  map(on, f.R.upper(),
+      {"x1 > 0 ? ldexp(x0, ilogb(x1)) : 0", f.R, sizes.top(f.R.rows)});
   return f;
 }
 
-/** C = Q C, for a C of A's height. With `from_diagonal`, C must start as diagonal. */
+/** C = Q C, for a C of A's height. With `from_diagonal`, C must start as
+ * diagonal. */
 template <typename T>
-void apply_q(stream& on, const qr_factors<T>& f, const view<T>& C, bool from_diagonal = false) {
+void apply_q(stream& on, const qr_factors<T>& f, const view<T>& C,
+             bool from_diagonal = false) {
   const view<T> top = C.top(f.V.cols);
   map(on, top, {"x0 * x1", top, f.signs.repeat(C.cols)});
   const index width = f.panel_width();
@@ -100,7 +110,8 @@ void apply_q(stream& on, const qr_factors<T>& f, const view<T>& C, bool from_dia
 /** C = Q^T C. */
 template <typename T>
 void apply_q_transposed(stream& on, const qr_factors<T>& f, const view<T>& C) {
-  for (index j = 0; j < f.V.cols; j += f.panel_width()) larfb(on, f.reflector(j).transpose(), C.below(j));
+  for (index j = 0; j < f.V.cols; j += f.panel_width())
+    larfb(on, f.reflector(j).transpose(), C.below(j));
   const view<T> top = C.top(f.V.cols);
   map(on, top, {"x0 * x1", top, f.signs.repeat(C.cols)});
 }

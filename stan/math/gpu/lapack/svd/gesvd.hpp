@@ -29,43 +29,62 @@ double frobenius_norm(stream& on, formula<T> squares) {
   return std::sqrt(download_entry(on, total));
 }
 
-/** Makes U's columns orthonormal, if rounding has left those of the least singular values short of that. */
+/** Makes U's columns orthonormal, if rounding has left those of the least
+ * singular values short of that. */
 template <typename T>
 view<T> orthonormalised(stream& on, const view<T>& U) {
   const view<T> G = allocate_like(on, U);
   syrk(on, U.transpose(), G);
-  const double departure = frobenius_norm<T>(on, {"(x0 - (i == j)) * (x0 - (i == j))", G});
-  return departure <= 4 * roundoff<T> * static_cast<double>(U.rows) ? U : orgqr(on, geqrf_in_place(on, U));
+  const view<T> sums = allocate<T>(on, 1, U.cols);
+  sum_columns(on, sums, {"fabs(x0 - (i == j))", G});
+  const double departure = largest_magnitude(on, sums);
+  return departure <= 4 * roundoff<T> * static_cast<double>(U.rows)
+             ? U
+             : orgqr(on, geqrf_in_place(on, U));
 }
 
-/** For a square A whose largest entry is near 1, or that is zero. It gives nothing if it fails to converge. */
+/** For a square A whose largest entry is near 1, or that is zero. It gives
+ * nothing if it fails to converge. */
 template <typename T>
-std::optional<singular_triples<T>> square_gesvd(stream& on, const view<T>& A, eigenvectors wanted) {
+std::optional<singular_triples<T>> square_gesvd(stream& on, const view<T>& A,
+                                                eigenvectors wanted) {
   const index n = A.rows;
   const double size = frobenius_norm<T>(on, {"x0 * x0", A});
-  const view<T> W = polar_factor(on, A, size);
-
-  view<T> H = allocate_like(on, A);
-  gemm(on, 1, W.transpose(), A, 0, H, workspace::lean);
-  const double asymmetry = frobenius_norm<T>(on, {"(x0 - x1) * (x0 - x1)", H, H.transpose()});
-  if (!is_finite(asymmetry) || asymmetry > 50 * roundoff<T> * static_cast<double>(n) * size) return std::nullopt;
+  view<T> W, H;
+  for (int attempt = 0;; ++attempt) {
+    if (attempt == 4) return std::nullopt;
+    W = H = {};
+    W = polar_factor(on, A, size, attempt);
+    H = product(on, W.transpose(), A);
+    // H's asymmetry is the backward error.
+    const double asymmetry =
+        frobenius_norm<T>(on, {"(x0 - x1) * (x0 - x1)", H, H.transpose()});
+    if (is_finite(asymmetry) &&
+        asymmetry <= roundoff<T> * static_cast<double>(4 * n + 40) * size)
+      break;
+  }
   map(on, H.strictly_lower(), {"(x0 + x1) / 2", H, H.transpose()});
 
   // Those of -H rise as the singular values fall.
   map(on, H.lower(), {"-x0", H});
-  const auto found = syevd(on, H, largest_magnitude(on, full(on, H.lower())), wanted);
+  const auto found =
+      syevd(on, H, largest_magnitude(on, full(on, H.lower())), wanted);
   if (!found) return std::nullopt;
   H = {};
   map(on, found->values, {"x0 < 0 ? -x0 : 0", found->values});
-  if (wanted == eigenvectors::none) return singular_triples<T>{found->values, {}, {}};
+  if (wanted == eigenvectors::none)
+    return singular_triples<T>{found->values, {}, {}};
   const view<T> U = allocate_like(on, A);
   gemm(on, 1, W, found->vectors, 0, U, workspace::lean);
-  return singular_triples<T>{found->values, orthonormalised(on, U), found->vectors};
+  return singular_triples<T>{found->values, orthonormalised(on, U),
+                             found->vectors};
 }
 
-/** The thin SVD of a finite A with no more columns than rows, whose largest magnitude is `largest`. */
+/** The thin SVD of a finite A with no more columns than rows, whose largest
+ * magnitude is `largest`. */
 template <typename T>
-std::optional<singular_triples<T>> gesvd(stream& on, const view<T>& A, T largest, eigenvectors wanted) {
+std::optional<singular_triples<T>> gesvd(stream& on, const view<T>& A,
+                                         T largest, eigenvectors wanted) {
   const int exponent = largest > 0 ? std::ilogb(largest) : 0;
   const view<T> scaled = allocate_like(on, A);
   map(on, scaled, {"ldexp(x0, (int)s0)", A, -exponent});

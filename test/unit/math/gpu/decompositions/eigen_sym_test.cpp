@@ -1,11 +1,10 @@
 #ifdef STAN_OPENCL
 
-#include <limits>
 #include <algorithm>
 #include <functional>
+#include <limits>
 #include <stdexcept>
 #include <utility>
-
 
 #include "test/support/data.hpp"
 #include "test/support/device.hpp"
@@ -24,7 +23,8 @@ void expect_accurate_eigen(const MatrixXd& input) {
   const MatrixXd Z = down(f.eigenvectors());
   const VectorXd values = down(f.eigenvalues());
   const double unit = 20 * static_cast<double>(a.rows()) * roundoff<T>;
-  EXPECT_LE(norm(a - times(Z * values.asDiagonal(), Z.transpose())), unit * norm(a));
+  EXPECT_LE(norm(a - times(Z * values.asDiagonal(), Z.transpose())),
+            unit * norm(a));
   EXPECT_LE(norm(eye(a.rows()) - times(Z, Z.transpose())), unit);
   const VectorXd alone = down(eigenvalues_sym(A));
   EXPECT_LE((alone - values).cwiseAbs().maxCoeff(), unit * norm(a));
@@ -33,7 +33,8 @@ void expect_accurate_eigen(const MatrixXd& input) {
 }
 
 TYPED_TEST(eigen_sym, is_accurate_at_every_edge) {
-  for (const int n : {1, 2, 3, 4, 5, 6, 7, 9, 31, 33, 34, 64, 65, 127, 129, 130, 162, 257, 300}) {
+  for (const int n : {1, 2, 3, 4, 5, 6, 7, 9, 31, 33, 34, 64, 65, 127, 129, 130,
+                      162, 257, 300}) {
     SCOPED_TRACE(n);
     expect_accurate_eigen<TypeParam>(random(n, n));
   }
@@ -42,7 +43,8 @@ TYPED_TEST(eigen_sym, is_accurate_at_every_edge) {
 TYPED_TEST(eigen_sym, is_accurate_with_blocked_steps) {
   int& limit = portable_shapes<TypeParam>().blocks.sytd2;
   const int usual = std::exchange(limit, 32);
-  for (const int n : {34, 65, 66, 301}) expect_accurate_eigen<TypeParam>(random(n, n));
+  for (const int n : {34, 65, 66, 301})
+    expect_accurate_eigen<TypeParam>(random(n, n));
   limit = usual;
 }
 
@@ -59,11 +61,18 @@ TYPED_TEST(eigen_sym, is_accurate_on_hard_spectra) {
 TYPED_TEST(eigen_sym, gives_known_values_and_signs) {
   using T = TypeParam;
   constexpr int n = 99;
-  const VectorXd expected = 2 - 2 * (VectorXd::LinSpaced(n, 1, n) * std::acos(-1.0) / (n + 1)).array().cos();
+  const VectorXd expected =
+      2 - 2 * (VectorXd::LinSpaced(n, 1, n) * std::acos(-1.0) / (n + 1))
+                  .array()
+                  .cos();
   const MatrixXd second_difference = tridiagonal(VectorXd::Constant(n, 2), -1);
-  EXPECT_CLOSE(eigenvalues_sym(up<T>(poisoned(second_difference)).template triangular<Lower>()), expected, 16);
+  EXPECT_CLOSE(
+      eigenvalues_sym(
+          up<T>(poisoned(second_difference)).template triangular<Lower>()),
+      expected, 16);
 
-  const auto [V, values] = eigendecompose_sym(up<T>(rows_of({{-7, 24}, {24, 7}})));
+  const auto [V, values] =
+      eigendecompose_sym(up<T>(rows_of({{-7, 24}, {24, 7}})));
   EXPECT_CLOSE(values, rows_of({{-25}, {25}}), 8);
   EXPECT_CLOSE(V, rows_of({{0.8, 0.6}, {-0.6, 0.8}}), 8);
   const MatrixXd Z = down(eigenvectors_sym(up<T>(rounded<T>(random_spd(40)))));
@@ -73,12 +82,21 @@ TYPED_TEST(eigen_sym, gives_known_values_and_signs) {
 TYPED_TEST(eigen_sym, refuses_bad_input) {
   using T = TypeParam;
   EXPECT_EQ(eigenvalues_sym(math::basic_matrix_gpu<T>()).cols(), 1);
-  EXPECT_EQ(math::eigen_sym_gpu(math::basic_matrix_gpu<T>()).eigenvectors().size(), 0);
-  EXPECT_ERROR(std::invalid_argument, eigenvalues_sym(up<T>(random(2, 3))), "square");
-  EXPECT_ERROR(std::domain_error, eigenvalues_sym(up<T>(L3())), "eigenvalues_sym: A is not symmetric");
-  EXPECT_ERROR(std::domain_error, eigenvectors_sym(up<T>(poisoned(S3()))), "A(1, 2)");
-  EXPECT_ERROR(std::domain_error, eigenvectors_sym(up<T>(infinity * S3())), "A(1, 1)");
-  EXPECT_ERROR(std::domain_error, eigenvalues_sym(up<T>(MatrixXd::Constant(3, 3, std::numeric_limits<T>::max()))), "overflows");
+  EXPECT_EQ(
+      math::eigen_sym_gpu(math::basic_matrix_gpu<T>()).eigenvectors().size(),
+      0);
+  EXPECT_ERROR(std::invalid_argument, eigenvalues_sym(up<T>(random(2, 3))),
+               "square");
+  EXPECT_ERROR(std::domain_error, eigenvalues_sym(up<T>(L3())),
+               "eigenvalues_sym: A is not symmetric");
+  EXPECT_ERROR(std::domain_error, eigenvectors_sym(up<T>(poisoned(S3()))),
+               "A(1, 2)");
+  EXPECT_ERROR(std::domain_error, eigenvectors_sym(up<T>(infinity * S3())),
+               "A(1, 1)");
+  EXPECT_ERROR(std::domain_error,
+               eigenvalues_sym(up<T>(
+                   MatrixXd::Constant(3, 3, std::numeric_limits<T>::max()))),
+               "overflows");
 }
 
 TEST(eigen_sym_data, is_accurate_on_real_matrices) {
@@ -86,26 +104,35 @@ TEST(eigen_sym_data, is_accurate_on_real_matrices) {
   for (const record& r : read_records(data_path("reference.csv"))) {
     SCOPED_TRACE(r.name());
     if (r["symmetric"] == 1 && r["order"] <= 700)
-      expect_accurate_eigen<double>(read_matrix_market(data_path("matrices/" + r.name() + ".mtx")));
+      expect_accurate_eigen<double>(
+          read_matrix_market(data_path("matrices/" + r.name() + ".mtx")));
   }
 }
 
 TEST(eigen_sym_adjoints, match_finite_differences) {
   const MatrixXd a = random_spd(5), G = random(5, 5), g = random(5, 1);
   const MatrixXd by_values = finite_difference(
-      [&](const MatrixXd& x) { return down(eigenvalues_sym(up(x))).cwiseProduct(g).sum(); }, a, true);
+      [&](const MatrixXd& x) {
+        return down(eigenvalues_sym(up(x))).cwiseProduct(g).sum();
+      },
+      a, true);
   const MatrixXd by_vectors = finite_difference(
-      [&](const MatrixXd& x) { return down(eigenvectors_sym(up(x))).cwiseProduct(G).sum(); }, a, true);
+      [&](const MatrixXd& x) {
+        return down(eigenvectors_sym(up(x))).cwiseProduct(G).sum();
+      },
+      a, true);
   const math::eigen_sym_gpu f(up(a));
   EXPECT_LT(distance(down(eigenvalues_sym_adjoint(f, up(g))), by_values), 1e-6);
-  EXPECT_LT(distance(down(eigenvectors_sym_adjoint(f, up(G))), by_vectors), 1e-6);
+  EXPECT_LT(distance(down(eigenvectors_sym_adjoint(f, up(G))), by_vectors),
+            1e-6);
   matrix_gpu sum = up(a);
   eigendecompose_sym_adjoint(f, up(G), up(g), sum);
   EXPECT_LT(distance(down(sum), a + by_values + by_vectors), 1e-6);
 }
 
 TEST(eigen_sym_adjoints, are_right_for_the_space_of_a_repeated_value) {
-  const MatrixXd a = with_spectrum(rows_of({{1}, {1}, {2}, {4}})), G = random_spd(4);
+  const MatrixXd a = with_spectrum(rows_of({{1}, {1}, {2}, {4}})),
+                 G = random_spd(4);
   const auto projected = [&](const MatrixXd& x) {
     const MatrixXd V = down(eigenvectors_sym(up(x))).leftCols(2);
     return times(V, V.transpose()).cwiseProduct(G).sum();
@@ -113,7 +140,9 @@ TEST(eigen_sym_adjoints, are_right_for_the_space_of_a_repeated_value) {
   const math::eigen_sym_gpu f(up(a));
   MatrixXd V_adj = 2 * times(G, down(f.eigenvectors()));
   V_adj.rightCols(2).setZero();
-  EXPECT_LT(distance(down(eigenvectors_sym_adjoint(f, up(V_adj))), finite_difference(projected, a, true)), 1e-6);
+  EXPECT_LT(distance(down(eigenvectors_sym_adjoint(f, up(V_adj))),
+                     finite_difference(projected, a, true)),
+            1e-6);
 }
 
 }  // namespace test

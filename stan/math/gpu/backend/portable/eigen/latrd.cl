@@ -6,8 +6,8 @@ R"=====(
 
 #define LANES (GROUP < 32 ? GROUP : 32)
 #define BANKS (GROUP / LANES)
-#define ROWS 8     // of a tile, that an item has at most
-#define COLUMNS 4  // that an item takes at once
+#define SIDE (ROWS * LANES)         // of a tile
+#define COLUMNS (ROWS < 8 ? 8 : 4)  // that an item takes at once
 
 // Column q of (V W), counting only those that are done, and its partner in (W V).
 HELPER int filled(int q, int done) { return q < done ? q : q - done + PANEL; }
@@ -15,10 +15,11 @@ HELPER int partner(int q, int done) { return q < done ? q + done : q - done; }
 
 // A x' for one tile of the lower half, and for its mirror image. Tile (I, J) leaves its
 // rows' sums in column J of Y, and its columns' in column I + 1. Gives its part of x'^T A x'.
-HELPER real tile_products(matrix A, __global const real* x, matrix Y, int I, int J, int side,
+// A tile that `is_inner` is off the diagonal and whole.
+HELPER real tile_products(matrix A, __global const real* x, matrix Y, int I, int J, bool is_inner,
                           __local real* partial) {
   const int lane = ITEM & (LANES - 1), bank = ITEM / LANES;
-  const int top = I * side, bottom = min(top + side, A.rows), right = min((J + 1) * side, A.rows);
+  const int top = I * SIDE, bottom = min(top + SIDE, A.rows), right = min((J + 1) * SIDE, A.rows);
   real x_i[ROWS], row_sums[ROWS], form = 0;
 #pragma unroll
   for (int p = 0; p < ROWS; ++p) {
@@ -26,7 +27,7 @@ HELPER real tile_products(matrix A, __global const real* x, matrix Y, int I, int
     x_i[p] = i > 0 && i < bottom ? x[i] : 0;
     row_sums[p] = 0;
   }
-  for (int left = J * side; left < right; left += BANKS * COLUMNS) {
+  for (int left = J * SIDE; left < right; left += BANKS * COLUMNS) {
     real a[COLUMNS][ROWS], x_j[COLUMNS];
 #pragma unroll
     for (int q = 0; q < COLUMNS; ++q) {
@@ -35,7 +36,7 @@ HELPER real tile_products(matrix A, __global const real* x, matrix Y, int I, int
 #pragma unroll
       for (int p = 0; p < ROWS; ++p) {
         const int i = top + lane + p * LANES;
-        a[q][p] = i < bottom && j < right && i >= j ? *at(A, i, j) : 0;
+        a[q][p] = is_inner || (i < bottom && j < right && i >= j) ? *at(A, i, j) : 0;
       }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -46,7 +47,7 @@ HELPER real tile_products(matrix A, __global const real* x, matrix Y, int I, int
 #pragma unroll
       for (int p = 0; p < ROWS; ++p) {
         row_sums[p] += a[q][p] * x_j[q];
-        sum += top + lane + p * LANES > left + column ? a[q][p] * x_i[p] : 0;
+        sum += is_inner || top + lane + p * LANES > left + column ? a[q][p] * x_i[p] : 0;
       }
       form += sum * x_j[q];
       partial[column * (LANES + 1) + lane] = sum;
@@ -78,16 +79,24 @@ HELPER real tile_products(matrix A, __global const real* x, matrix Y, int I, int
 KERNEL latrd_products(__global real* a_buffer, layout a_layout, __global real* p_buffer,
                       layout p_layout, __global real* x_buffer, layout x_layout,
                       __global real* y_buffer, layout y_layout, __global real* dots,
-                      int done, int side) {
-  __local real partial[ROWS * GROUP];
+                      int done) {
+  __local real partial[8 * (GROUP + BANKS)];
   const matrix A = dense(view(a_buffer, a_layout), false);
   __global const real* x = x_buffer + x_layout.offset;
   const int id = get_group_id(0), tile = id - 2 * done - 2;
   real sum = 0;
   if (tile >= 0) {
-    int I = (int)((sqrt(8.0f * tile + 1) - 1) / 2);
-    I += ((I + 1) * (I + 2) / 2 <= tile) - (I * (I + 1) / 2 > tile);
-    sum = tile_products(A, x, view(y_buffer, y_layout), I, tile - I * (I + 1) / 2, side, partial);
+    // Every other step goes backward, and so starts on what is still in the cache.
+    const int t = done & 1 ? get_num_groups(0) - 1 - id : tile;
+    int I = (int)((sqrt(8.0f * t + 1) - 1) / 2);
+    I += ((I + 1) * (I + 2) / 2 <= t) - (I * (I + 1) / 2 > t);
+    const int J = t - I * (I + 1) / 2;
+    const matrix Y = view(y_buffer, y_layout);
+    if (J < I && (I + 1) * SIDE <= A.rows && SIDE % (BANKS * COLUMNS) == 0) {
+      sum = tile_products(A, x, Y, I, J, true, partial);
+    } else {
+      sum = tile_products(A, x, Y, I, J, false, partial);
+    }
   } else {
     __global const real* other =
         tile == -1 ? A.data : tile == -2 ? x : at(view(p_buffer, p_layout), 0, filled(id, done));

@@ -54,9 +54,9 @@ HELPER block block_of(int row, matrix T, __global real* reals, __global int* int
   return b;
 }
 
-#define MY_BLOCK                                            \
-  const int row = first + get_global_id(0);                 \
-  if (row >= t_layout.rows) return;                         \
+#define MY_BLOCK                            \
+  const int row = first + get_global_id(0); \
+  if (row >= t_layout.rows) return;         \
   const block b = block_of(row, view(t_buffer, t_layout), reals, integers, depth);
 
 // Sorts the halves' eigenvalues together. z is the first half's last row, and the second's first.
@@ -115,41 +115,37 @@ KERNEL merge_deflate(TABLES) {
   I(ROOTS, 0) = roots;
 }
 
-// The sum of z^2 / (pole - x) over `count` poles from `from`, and its slope, at x = origin + offset.
-HELPER void add_poles(block b, int from, int step, int count, real origin, real offset, real* sum, real* slope) {
-  *sum = *slope = 0;
-#pragma unroll 4
-  for (int k = 0; k < count; ++k) {
-    const real z = R(WEIGHT, from + k * step), ratio = z / ((R(POLE, from + k * step) - origin) - offset);
-    *sum += z * ratio;
-    *slope += ratio * ratio;
-  }
-}
-
 // The root of 1 / rho + sum z^2 / (pole - x) above this slot's pole. Each step solves a model
 // with the two nearest poles that matches in value and slope, or else bisects.
+// A whole group takes one row.
 KERNEL merge_roots(TABLES) {
-  MY_BLOCK
+  __local real partial[4 * GROUP];
+  const block b = block_of(first / GROUP + get_group_id(0), view(t_buffer, t_layout), reals, integers, depth);
   const int roots = I(ROOTS, 0);
-  if (b.me >= roots) return;
-  const bool is_last = b.me == roots - 1;
-  const real rho = 2 * fabs(b.coupling);
-  real origin = R(POLE, b.me), gap = is_last ? 2 * rho : R(POLE, b.me + 1) - origin;
+  const bool is_root = b.me < roots, is_last = b.me >= roots - 1;
+  const real rho = 2 * fabs(b.coupling), next_pole = is_last ? 0 : R(POLE, b.me + 1);
+  real origin = is_root ? R(POLE, b.me) : 0, gap = is_last ? 2 * rho : next_pole - origin;
   real offset = gap / 2, low = 0, high = gap;
-  bool converged = false;
+  bool converged = !is_root;
   for (int turn = 0; turn < 400 && !converged; ++turn) {
-    real below, above, below_slope, above_slope;
-    add_poles(b, 0, 1, b.me + 1, origin, offset, &below, &below_slope);
-    add_poles(b, roots - 1, -1, roots - 1 - b.me, origin, offset, &above, &above_slope);
+    real sums[4] = {0, 0, 0, 0};
+    for (int k = ITEM; k < roots; k += GROUP) {
+      const real z = R(WEIGHT, k), ratio = z / ((R(POLE, k) - origin) - offset);
+      sums[0] += k <= b.me ? z * ratio : 0;
+      sums[1] += k <= b.me ? 0 : z * ratio;
+      sums[2] += k <= b.me ? ratio * ratio : 0;
+      sums[3] += k <= b.me ? 0 : ratio * ratio;
+    }
+    group_sums(sums, 4, partial);
+    const real below = partial[0], above = partial[GROUP];
+    const real below_slope = partial[2 * GROUP], above_slope = partial[3 * GROUP];
     const real f = 1 / rho + below + above;
     if (turn == 0 && f < 0 && !is_last) {
-      origin = R(POLE, b.me + 1);
+      origin = next_pole;
       low = gap = -gap;
       offset = -offset;
       high = 0;
     }
-    converged = fabs(f) <= 2 * ROUNDOFF * (1 / rho - below + above);
-    if (converged) break;
     low = f < 0 ? offset : low;
     high = f < 0 ? high : offset;
 
@@ -159,9 +155,12 @@ KERNEL merge_roots(TABLES) {
     const real c = f + offset * near_slope - (gap - offset) * far_slope, linear = c * gap + near + far;
     const real root = sqrt(fabs(linear * linear - 4 * c * near * gap));
     real better = is_last ? near / c : linear > 0 ? 2 * near * gap / (linear + root) : (linear - root) / (2 * c);
-    converged = fabs(better - offset) <= 4 * ROUNDOFF * fabs(offset) || high - low <= 4 * ROUNDOFF * fabs(offset);
-    if (!converged) offset = better > low && better < high ? better : (low + high) / 2;
+    converged = fabs(f) <= 2 * ROUNDOFF * (1 / rho - below + above) ||
+                fmin(fabs(better - offset), high - low) <= 4 * ROUNDOFF * fabs(offset);
+    offset = converged ? offset : better > low && better < high ? better : (low + high) / 2;
+    barrier(CLK_LOCAL_MEM_FENCE);
   }
+  if (ITEM > 0 || !is_root) return;
   if (!converged) integers[FAILED * (long)b.n] = 1;
   R(ORIGIN, b.me) = origin;
   R(OFFSET, b.me) = offset;

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "stan/math/gpu/backend/portable/eigen/group_sums.hpp"
 #include "stan/math/gpu/core/allocate.hpp"
 #include "stan/math/gpu/core/view_argument.hpp"
 #include "stan/math/gpu/runtime/launch.hpp"
@@ -37,17 +38,23 @@ class merge_kernels {
   /** One integer, which a root that is not found sets. */
   view<int> failed() const { return integers_.below(4 * n()); }
 
-  void sort(int depth, const view<T>& Q) const { run("merge_sort", depth, n(), Q); }
+  void sort(int depth, const view<T>& Q) const {
+    run("merge_sort", depth, n(), Q);
+  }
 
-  /** Joins the halves of each block, whose eigenvectors are in Q. The block's own are those of Q U^T. */
+  /** Joins the halves of each block, whose eigenvectors are in Q. The block's
+   * own are those of Q U^T. */
   void merge(int depth, const view<T>& Q, const view<T>& U) const {
     sort(depth, Q);
-    for (const char* name : {"merge_deflate", "merge_roots", "merge_weights"}) run(name, depth, n());
+    run("merge_deflate", depth, n());
+    run("merge_roots", depth, n() * build("merge_roots").group);
+    run("merge_weights", depth, n());
     run("merge_vectors", depth, n(), U);
   }
 
   /** C = Q U^T within each block. */
-  void multiply(int depth, const view<T>& Q, const view<T>& U, const view<T>& C) const {
+  void multiply(int depth, const view<T>& Q, const view<T>& U,
+                const view<T>& C) const {
     run("merge_product", depth, n() * block_size(depth), Q, U, C);
   }
 
@@ -56,14 +63,27 @@ class merge_kernels {
  private:
   index n() const { return tridiagonal_.rows; }
 
+  /** Items have long loops, so small groups spread them over a GPU. */
+  kernel& build(const char* name) const {
+    const int group = on_.device().kind == device_class::cpu
+                          ? 1
+                          : (std::min)(on_.device().group, 32);
+    return kernel_for(
+        on_, kernel_spec::of<T>(
+                 name, {view_source, group_sums_source, merge_source}, group));
+  }
+
   template <typename... More>
-  void run(const char* name, int depth, index items, const More&... more) const {
-    // An item has a long loop, so small groups spread them over the device.
-    kernel& k = kernel_for(on_, kernel_spec::of<T>(name, {view_source, merge_source}, (std::min)(on_.device().group, 32)));
+  void run(const char* name, int depth, index items,
+           const More&... more) const {
+    kernel& k = build(name);
     const index groups = ceil_div(items, k.group);
-    const index at_once = pieces_per_launch(on_.device().info, 200.0 * k.group * static_cast<double>(block_size(depth)));
+    const index at_once = pieces_per_launch(
+        on_.device().info,
+        200.0 * k.group * static_cast<double>(block_size(depth)));
     for (index first = 0; first < groups; first += at_once) {
-      launch(on_, k, (std::min)(at_once, groups - first), tridiagonal_, reals_.buffer(), integers_.buffer(), depth,
+      launch(on_, k, (std::min)(at_once, groups - first), tridiagonal_,
+             reals_.buffer(), integers_.buffer(), depth,
              narrow(first * k.group), more...);
     }
   }

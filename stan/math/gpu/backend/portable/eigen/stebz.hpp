@@ -17,19 +17,26 @@ inline constexpr const char* stebz_source =
 #include "stan/math/gpu/backend/portable/eigen/stebz.cl"
     ;  // NOLINT(whitespace/semicolon)
 
-/** The rising eigenvalues of a tridiagonal matrix whose norm is from 1 to `bound`. */
+/** The rising eigenvalues of a tridiagonal matrix whose norm is from 1 to
+ * `bound`. */
 template <typename T>
 view<T> stebz(stream& on, const view<T>& tridiagonal, T bound) {
   // A lane more for each eigenvalue is free while the device has idle ones.
   const index n = tridiagonal.rows;
-  const int lanes = on.device().kind == device_class::cpu ? 1 : n <= 2048 ? 32 : 8;
-  kernel& k = kernel_for(
-      on, kernel_spec::of<T>("stebz", {view_source, stebz_source}, on.device().group).define("MOST_LANES", lanes));
+  const int lanes = on.device().kind == device_class::cpu ? 1
+                    : n <= 2048                           ? 32
+                                                          : 16;
+  kernel& k =
+      kernel_for(on, kernel_spec::of<T>("stebz", {view_source, stebz_source},
+                                        on.device().group)
+                         .define("MOST_LANES", lanes));
   view<T> values = allocate<T>(on, n, 1);
   const index groups = ceil_div(n * (std::min)(lanes, k.group), k.group);
-  const index at_once = pieces_per_launch(on.device().info, 1e3 * k.group * static_cast<double>(n));
+  const index at_once = pieces_per_launch(
+      on.device().info, 1e3 * k.group * static_cast<double>(n));
   for (index first = 0; first < groups; first += at_once)
-    launch(on, k, (std::min)(at_once, groups - first), tridiagonal, values.buffer(), bound, narrow(first));
+    launch(on, k, (std::min)(at_once, groups - first), tridiagonal,
+           values.buffer(), bound, narrow(first));
   return values;
 }
 

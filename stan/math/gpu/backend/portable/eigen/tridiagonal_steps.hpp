@@ -6,17 +6,15 @@
 #ifdef STAN_MATH_GPU
 
 #include <algorithm>
+#include <array>
 
+#include "stan/math/gpu/backend/portable/eigen/group_sums.hpp"
 #include "stan/math/gpu/core/allocate.hpp"
 #include "stan/math/gpu/core/larfg.hpp"
 #include "stan/math/gpu/core/view_argument.hpp"
 #include "stan/math/gpu/runtime/launch.hpp"
 
 namespace stan::math::gpu::detail::portable {
-
-inline constexpr const char* group_sums_source =
-#include "stan/math/gpu/backend/portable/eigen/group_sums.cl"
-    ;  // NOLINT(whitespace/semicolon)
 
 inline constexpr const char* sytd2_source =
 #include "stan/math/gpu/backend/portable/eigen/sytd2.cl"
@@ -32,7 +30,8 @@ struct tridiagonal_step {
   view<T> A;       ///< the trailing matrix. The column to its left gets v
   view<T> now;     ///< x and z
   view<T> next;    ///< the same for the step after
-  view<T> result;  ///< gets A's first diagonal entry, and the one to the left of that
+  view<T> result;  ///< gets A's first diagonal entry, and the one to the left
+                   ///< of that
 };
 
 /** Steps that update the whole matrix. */
@@ -41,12 +40,16 @@ class sytd2_steps {
  public:
   explicit sytd2_steps(stream& on)
       : on_(on),
-        kernel_(kernel_for(on, kernel_spec::of<T>("sytd2", {view_source, larfg_source, group_sums_source, sytd2_source},
-                                                  on.device().group))) {}
+        kernel_(
+            kernel_for(on, kernel_spec::of<T>("sytd2",
+                                              {view_source, larfg_source,
+                                               group_sums_source, sytd2_source},
+                                              on.device().group))) {}
 
   void operator()(const tridiagonal_step<T>& s) const {
     constexpr index columns = 4;
-    launch(on_, kernel_, (std::max)(ceil_div(s.A.rows - 1, columns), index{1}), s.A, s.now, s.next, s.result);
+    launch(on_, kernel_, (std::max)(ceil_div(s.A.rows - 1, columns), index{1}),
+           s.A, s.now, s.next, s.result);
   }
 
  private:
@@ -54,47 +57,58 @@ class sytd2_steps {
   kernel& kernel_;
 };
 
-/** Steps that leave their updates in a panel, for matrices of order up to n. */
+/** Steps that leave their updates in a panel. */
 template <typename T>
 class latrd_steps {
  public:
   static constexpr index panel = 32;
 
-  latrd_steps(stream& on, index n)
-      : on_(on),
-        products_(build(on, "latrd_products")),
-        finish_(build(on, "latrd_finish")),
-        Y_(allocate<T>(on, n, most_tiles(n) + 1)),
-        dots_(allocate<T>(on, 2 * panel + 2 + most_tiles(n) * (most_tiles(n) + 1) / 2, 1)) {}
+  explicit latrd_steps(stream& on)
+      : on_(on), finish_(build("latrd_finish", most_rows)) {}
 
   /** P has the rows of s.A, and `done` steps in it. */
-  void operator()(const tridiagonal_step<T>& s, const view<T>& P, int done) const {
-    const index m = s.A.rows, lanes = lanes_of(products_);
-    const index side = lanes * std::clamp<index>(ceil_div(m, lanes * tiles_across), 1, most_rows);
-    const index across = ceil_div(m, side), tiles = across * (across + 1) / 2;
+  void operator()(const tridiagonal_step<T>& s, const view<T>& P, int done) {
+    const index m = s.A.rows;
+    index rows = 2;
+    while (rows < most_rows && m > rows * lanes_of(finish_) * tiles_across)
+      rows *= 2;
+    kernel*& products = products_[rows];
+    if (products == nullptr) products = &build("latrd_products", rows);
+    const index across = ceil_div(m, rows * lanes_of(*products)),
+                tiles = across * (across + 1) / 2;
+    reserve(m, across);
     const view<T> Y = Y_.left(across + 1);
-    launch(on_, products_, 2 * done + 2 + tiles, s.A, P, s.now, Y, dots_.buffer(), done, narrow(side));
-    launch(on_, finish_, ceil_div(m, lanes_of(finish_)), s.A, P, s.now, Y, dots_.buffer(), done, narrow(tiles),
-           s.next, s.result);
+    launch(on_, *products, 2 * done + 2 + tiles, s.A, P, s.now, Y,
+           dots_.buffer(), done);
+    launch(on_, finish_, ceil_div(m, lanes_of(finish_)), s.A, P, s.now, Y,
+           dots_.buffer(), done, narrow(tiles), s.next, s.result);
   }
 
  private:
-  static constexpr index tiles_across = 32;  ///< enough to fill a GPU
+  static constexpr index tiles_across = 44;  ///< enough to fill a GPU
   static constexpr index most_rows = 8;      ///< of a tile, for each lane
 
-  static kernel& build(stream& on, const char* name) {
-    return kernel_for(on, kernel_spec::of<T>(name, {view_source, larfg_source, group_sums_source, latrd_source},
-                                             on.device().group)
-                              .define("PANEL", panel));
+  kernel& build(const char* name, index rows) const {
+    return kernel_for(on_, kernel_spec::of<T>(name,
+                                              {view_source, larfg_source,
+                                               group_sums_source, latrd_source},
+                                              on_.device().group)
+                               .define("PANEL", panel)
+                               .define("ROWS", rows));
   }
 
   static index lanes_of(const kernel& k) { return (std::min)(k.group, 32); }
 
-  index most_tiles(index n) const { return (std::max)(tiles_across, ceil_div(n, lanes_of(products_) * most_rows)); }
+  /** Space for the partial sums, at orders up to m. */
+  void reserve(index m, index across) {
+    if (across < Y_.cols) return;
+    Y_ = allocate<T>(on_, m, across + 1);
+    dots_ = allocate<T>(on_, 2 * panel + 2 + across * (across + 1) / 2, 1);
+  }
 
   stream& on_;
-  kernel& products_;
   kernel& finish_;
+  std::array<kernel*, most_rows + 1> products_ = {};  ///< by ROWS
   view<T> Y_;
   view<T> dots_;
 };

@@ -17,8 +17,9 @@ inline constexpr const char* getrfnp_source =
 template <typename T>
 void getrfnp(stream& on, const tuning& shapes, const view<T>& A) {
   const int group = shapes.vector_bytes > 0 ? 1 : on.device().group;
-  kernel& k = kernel_for(on, kernel_spec::of<T>("getrfnp", {view_source, getrfnp_source}, group)
-                                 .define("ORDER", shapes.blocks.qr_panel));
+  kernel& k = kernel_for(
+      on, kernel_spec::of<T>("getrfnp", {view_source, getrfnp_source}, group)
+              .define("ORDER", shapes.blocks.qr_panel));
   launch(on, k, 1, A);
 }
 

@@ -1,0 +1,82 @@
+// Stan's QR factors, eigenvalues and singular values. Eigenvectors and singular
+// vectors are not here, since their signs would not be those of Stan's own
+// solver.
+#ifndef STAN_MATH_GPU_CMDSTAN_RESIDENT_FUNCTIONS_DECOMPOSITIONS_HPP_
+#define STAN_MATH_GPU_CMDSTAN_RESIDENT_FUNCTIONS_DECOMPOSITIONS_HPP_
+
+#include "stan/math/gpu/cmdstan/stan_math.hpp"
+#ifdef STAN_MATH_GPU_IN_STAN
+
+#include <algorithm>
+#include <memory>
+
+#include "stan/math/gpu/cmdstan/resident/argument.hpp"
+#include "stan/math/gpu/cmdstan/resident/require.hpp"
+#include "stan/math/gpu/rev/qr.hpp"
+#include "stan/math/gpu/rev/spectral.hpp"
+
+namespace stan::math::gpu::detail::resident::functions {
+
+/** For a decomposition of a[0] with a result of this shape, that takes the host
+ * `work` flops for each entry and step. */
+inline bool decomposing_suits(const arguments& a, index rows, index cols,
+                              double work) {
+  const auto order = static_cast<double>((std::min)(a[0].rows, a[0].cols));
+  return a.suit_device(rows, cols,
+                       work * static_cast<double>(a[0].size()) * order,
+                       20 + static_cast<int>(order) / 2);
+}
+
+/** Q is unique only if the columns are independent. */
+inline std::shared_ptr<const qr_gpu<double>> unique_qr(const variable& A) {
+  auto f = std::make_shared<const qr_gpu<double>>(A.value);
+  require_independent_columns(device_operation("qr_thin"), *f);
+  return f;
+}
+
+inline outcome qr_thin_Q(const arguments& a) {
+  if (!decomposing_suits(a, a[0].rows, (std::min)(a[0].rows, a[0].cols), 8))
+    return {};
+  const variable A = a[0].on_device();
+  const auto f = unique_qr(A);
+  return matrix_result(f->matrixQ(), A.is_var(), [f, to = A.adj](adjoint& adj) {
+    to->add(qr_thin_Q_adjoint(*f, adj.take()));
+  });
+}
+
+inline outcome qr_thin_R(const arguments& a) {
+  if (!decomposing_suits(a, (std::min)(a[0].rows, a[0].cols), a[0].cols, 4))
+    return {};
+  const variable A = a[0].on_device();
+  const auto f = unique_qr(A);
+  return matrix_result(f->matrixR(), A.is_var(), [f, to = A.adj](adjoint& adj) {
+    to->add(qr_thin_R_adjoint(*f, adj.take()));
+  });
+}
+
+inline outcome eigenvalues_sym(const arguments& a) {
+  if (!decomposing_suits(a, a[0].rows, 1, 4)) return {};
+  const variable A = a[0].on_device();
+  require_symmetric(A);
+  if (!A.is_var()) return variable{gpu::eigenvalues_sym(lower(A.value))};
+  const eigen_sym_gpu<double> f(lower(A.value));
+  return matrix_result(f.eigenvalues(), true, [f, to = A.adj](adjoint& adj) {
+    to->add(eigenvalues_sym_adjoint(f, adj.take()));
+  });
+}
+
+inline outcome singular_values(const arguments& a) {
+  if (!decomposing_suits(a, (std::min)(a[0].rows, a[0].cols), 1, 20)) return {};
+  const variable A = a[0].on_device();
+  if (!A.is_var()) return variable{gpu::singular_values(A.value)};
+  const svd_gpu<double> f(A.value);
+  return matrix_result(f.singular_values(), true,
+                       [f, to = A.adj](adjoint& adj) {
+                         to->add(singular_values_adjoint(f, adj.take()));
+                       });
+}
+
+}  // namespace stan::math::gpu::detail::resident::functions
+
+#endif  // STAN_MATH_GPU_IN_STAN
+#endif  // STAN_MATH_GPU_CMDSTAN_RESIDENT_FUNCTIONS_DECOMPOSITIONS_HPP_
