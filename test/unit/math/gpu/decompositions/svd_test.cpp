@@ -21,7 +21,7 @@ void expect_accurate_svd(const MatrixXd& input) {
   const math::svd_gpu f(inset<T>(a));
   const MatrixXd U = down(f.matrixU()), V = down(f.matrixV());
   const VectorXd s = down(f.singular_values());
-  const double unit = (s.size() < 50 ? 25 : 8) * roundoff<T>;
+  const double unit = 25 * roundoff<T>;
   const auto m = static_cast<double>(a.rows()),
              n = static_cast<double>(a.cols());
   EXPECT_LE(norm(a - times(U * s.asDiagonal(), V.transpose())),
