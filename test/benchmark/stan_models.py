@@ -29,7 +29,7 @@ def sample(model: str, data: dict[str, Any], *options: str) -> str:
     done = subprocess.run(
         [model, "sample", *options, "data", "file=data.json", "random",
          "seed=1", "output", "file=output.csv", "sig_figs=9"],
-        check=True, text=True, stdout=subprocess.PIPE)
+        check=True, text=True, capture_output=True)
     return done.stdout
 
 

@@ -12,6 +12,7 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 

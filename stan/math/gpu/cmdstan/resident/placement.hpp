@@ -48,7 +48,7 @@ inline bool is_large(index rows, index cols) {
 namespace time_of {
 inline constexpr double making_a_var = 10;
 inline constexpr double reading_a_var = 4;
-inline constexpr double moving_a_var = 13;
+inline constexpr double moving_a_var = 20;
 inline constexpr double moving_a_double = 1.5;
 inline constexpr double reaching_an_entry = 2;  ///< more than Stan takes
 inline constexpr double declining_a_call = 200;

@@ -28,9 +28,9 @@ class parser {
     // end as ours.
     std::string text = in_.since(first);
     for (const std::string shape : {"-1,-1>", "-1,1>", "1,-1>"}) {
-      const std::string sizes = shape + ">";
-      text = replace_all(text,
-                         "stan::math::var_value<Eigen::Matrix<double," + sizes,
+      std::string old = "stan::math::var_value<Eigen::Matrix<double," + shape;
+      old += '>';
+      text = replace_all(std::move(text), old,
                          "Eigen::Matrix<local_scalar_t__," + shape);
     }
     return text;

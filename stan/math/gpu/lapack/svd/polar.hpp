@@ -23,7 +23,7 @@ inline constexpr const char* mixing_source =
  */
 template <typename T>
 view<T> mixing_matrix(stream& on, index n, int seed) {
-  const auto transform = [&](int k) {
+  const auto hartley = [&](int k) {
     view<T> F = allocate<T>(on, n, n);
     map(on, F,
         formula<T>("mixing(i, j, (int)s0, (int)s1)", n, 3 * seed + k)
@@ -31,8 +31,8 @@ view<T> mixing_matrix(stream& on, index n, int seed) {
         200);
     return F;
   };
-  const view<T> two = product(on, transform(0), transform(1));
-  return product(on, two, transform(2));
+  const view<T> two = product(on, hartley(0), hartley(1));
+  return product(on, two, hartley(2));
 }
 
 /** A step maps each singular value x to x (a + b x^2) / (1 + c x^2). */

@@ -27,7 +27,7 @@ struct entrywise {
       cols = x.cols;
     }
     if (a.size() != find_rule(name)->arity() ||
-        !a.suit_device(rows, cols, 10.0 * rows * cols, 0))
+        !a.suit_device(rows, cols, 3.0 * rows * cols, 0))
       return {};
     std::vector<term> operands;
     for (const argument& x : a) operands.push_back(x.formula());

@@ -69,17 +69,16 @@ inline entries substitute(const entries& A, const entries& B) {
 template <bool Propto, typename Back>
 term normal_density(const arguments& a, const variable& R, const entries& L,
                     Back back) {
-  const device_operation op("multi_normal_lpdf", L, R.value);
   const entries Z = substitute(L, R.value);
-  deferred_checks<double> sums(op.on(), 2);
-  sum_entries(op.on(), sums.result(0), {"log(x0)", view_of(L).diagonal()});
-  sum_entries(op.on(), sums.result(1), {"x0 * x0", view_of(Z)});
-  const double* found = sums.wait();
-  const double half_log_det = found[0], k = static_cast<double>(R.cols());
-  require(is_finite(half_log_det));
-  double value = -found[1] / 2;
-  if (!Propto) value -= k * normal_constant(R.rows());
-  if (!Propto || a[2].is_var) value -= k * half_log_det;
+  // Even where the determinant is left out, a bad diagonal makes this NaN.
+  const device_operation op("multi_normal_lpdf", L, Z);
+  const view<double> sum = allocate<double>(op.on(), 1, 1);
+  sum_entries(op.on(), sum,
+              {"s0 * log(x1) + x0 * x0 / 2", view_of(Z),
+               view_of(L).diagonal().repeat(Z.cols()),
+               !Propto || a[2].is_var ? 1.0 : 0.0});
+  const double value =
+      -download_entry(op.on(), sum) - (Propto ? 0 : normal_constant(Z.size()));
   return term(
       scalar_result(value, a.any_var(), [L, Z, to = R.adj, back](double g) {
         const entries W = substitute(L.transpose(), Z);
