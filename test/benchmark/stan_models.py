@@ -41,8 +41,9 @@ def draws_of(path: Path) -> list[dict[str, str]]:
 def gradient(model: str, n: int, depth: int, draws: int, chains: int) -> float:
     """Steps are too short to turn back, so every tree is whole. The device
     builds its kernels at the initial point, before the clock starts."""
-    x = [40 * i / (n - 1) for i in range(min(n, 100000))]
-    data = {"N": n, "x": x, "y": [int(2.5 + 2 * math.sin(u)) for u in x]}
+    x = [40 * i / (n - 1) for i in range(n)]
+    y = [int(2.5 + 2 * math.sin(u)) for u in x]
+    data = {"N": n, "x": x, "y": y, "outcome": [k % 2 for k in y]}
     said = sample(
         model, data, f"num_warmup={draws // 4}", f"num_samples={draws}",
         "adapt", "engaged=0", "algorithm=hmc", "stepsize=1e-6",

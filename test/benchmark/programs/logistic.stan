@@ -1,13 +1,13 @@
-// A logistic regression. It draws its own data, which would take long to read.
+// A logistic regression. It draws its design matrix, which would take long to read.
 data {
   int<lower=1> N;
+  array[N] int<lower=0, upper=1> outcome;
 }
 transformed data {
   matrix[N, 100] X;
   for (j in 1:100) {
     X[:, j] = to_vector(normal_rng(zeros_vector(N), 0.1));
   }
-  array[N] int y = bernoulli_logit_rng(X * linspaced_vector(100, -1, 1));
 }
 parameters {
   real a;
@@ -16,5 +16,5 @@ parameters {
 model {
   a ~ std_normal();
   b ~ std_normal();
-  y ~ bernoulli_logit_glm(X, a, b);
+  outcome ~ bernoulli_logit_glm(X, a, b);
 }
