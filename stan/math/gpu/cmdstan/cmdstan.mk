@@ -65,12 +65,16 @@ define SMG_FUNCTION_RULES
   $1: CXXFLAGS_PROGRAM += $$(SMG_INCLUDES)
 endef
 
+# With two versions of a model, gcc's usual budget for inlining runs out, which would slow
+# Stan's own code.
+SMG_INLINING = $(if $(findstring clang,$(CXX)),,--param=inline-unit-growth=100)
 define SMG_AUTO_RULES
   .INTERMEDIATE: $1.hpp $(if $(filter true,$(KEEP_OBJECT)),,$1.o)
   $1.o: $1.hpp $(SMG_REWRITER)
 	@echo ''
 	@echo '--- Compiling C++ code, with a device version ---'
-	$(SMG_HERE)/compile_model.sh $(SMG_REWRITER) $1.hpp $1.o $$(COMPILE.cpp) $$(CXXFLAGS_PROGRAM)
+	$(SMG_HERE)/compile_model.sh $(SMG_REWRITER) $1.hpp $1.o \
+	  $$(COMPILE.cpp) $$(CXXFLAGS_PROGRAM) $$(SMG_INLINING)
 endef
 
 # The rewriter is named after its source, so checkouts and builds can share a CmdStan.
