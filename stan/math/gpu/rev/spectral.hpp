@@ -32,7 +32,7 @@ array_gpu<T> unless_repeated(const array_gpu<T>& numerator,
                              const array_gpu<T>& denominator,
                              const view_gpu<T>& values) {
   const double rounding = 8 * roundoff<T> * std::sqrt(values.size()) *
-                          gpu::max(gpu::abs(values.array()));
+                          (gpu::max)(gpu::abs(values.array()));
   return lazy("an adjoint", "fabs($1) > $2 ? $0 / $1 : 0", numerator,
               denominator, rounding);
 }

@@ -38,12 +38,12 @@ view<T> sytrd(stream& on, const view<T>& A) {
 
   index k = 1;
   constexpr index panel = portable::latrd_steps<T>::panel;
-  const index small =
+  const index unblocked_order =
       (std::max<index>)(backend_of<T>(on).blocks().sytd2, panel);
-  if (n - k > small) {
+  if (n - k > unblocked_order) {
     portable::latrd_steps<T> blocked(on);
     const view<T> P = allocate<T>(on, n, 3 * panel);  // (V W V)
-    while (n - k > small) {
+    while (n - k > unblocked_order) {
       for (int done = 0; done < panel; ++done, ++k)
         blocked(step(k), P.below(k), done);
       gemm(on, -1, P.below(k).left(2 * panel),
