@@ -67,7 +67,9 @@ class model_data {
   variable on_device(const X& x) {
     use_device();
     const std::lock_guard<std::mutex> lock(mutex_);
-    variable& copy = copies_[address_of(x)];
+    index rows = x.size();  // the same entries may come in another shape
+    if constexpr (stan::is_eigen<X>::value) rows = x.rows();
+    variable& copy = copies_[{address_of(x), rows}];
     if (copy.value.size() == 0) copy = upload(gather(x).values);
     return copy;
   }
@@ -83,7 +85,7 @@ class model_data {
 
   std::unordered_set<const void*> addresses_;
   std::mutex mutex_;
-  std::map<const void*, variable> copies_;
+  std::map<std::pair<const void*, index>, variable> copies_;
 };
 
 /** The ways into a model, which choose between host and device separately. */

@@ -23,7 +23,7 @@ struct singular_triples {
 
 /** Waits for the root of the sum of f's squares. */
 template <typename T>
-double frobenius_norm(stream& on, formula<T> squares) {
+double frobenius_norm(stream& on, const formula<T>& squares) {
   const view<T> total = allocate<T>(on, 1, 1);
   sum_entries(on, total, squares);
   return std::sqrt(download_entry(on, total));
