@@ -27,12 +27,11 @@ class parser {
     // --O1 gives some matrices a type with one node on the host, to the same
     // end as ours.
     std::string text = in_.since(first);
-    for (const std::string shape : {"-1,-1>", "-1,1>", "1,-1>"}) {
-      std::string old = "stan::math::var_value<Eigen::Matrix<double," + shape;
-      old += '>';
-      text = replace_all(std::move(text), old,
-                         "Eigen::Matrix<local_scalar_t__," + shape);
-    }
+    const std::string theirs = "stan::math::var_value<Eigen::Matrix<double,";
+    const std::string plain = "Eigen::Matrix<local_scalar_t__,";
+    text = replace_all(text, theirs + "-1,-1>>", plain + "-1,-1>");
+    text = replace_all(text, theirs + "-1,1>>", plain + "-1,1>");
+    text = replace_all(text, theirs + "1,-1>>", plain + "1,-1>");
     return text;
   }
 
