@@ -18,6 +18,7 @@
 
 #include "stan/math/gpu/fun/decompositions/svd.hpp"
 #include "stan/math/gpu/fun/formulas/functions.hpp"
+#include "stan/math/gpu/fun/formulas/reductions.hpp"
 #include "stan/math/gpu/fun/operators.hpp"
 #include "stan/math/gpu/rev/contribution.hpp"
 

@@ -17,6 +17,7 @@
 #include "stan/math/gpu/expr/gather.hpp"
 #include "stan/math/gpu/fun/checks.hpp"
 #include "stan/math/gpu/lapack/pstrf.hpp"
+#include "stan/math/gpu/matrix/basic_matrix_gpu.hpp"
 
 namespace stan::math::gpu {
 
