@@ -7,7 +7,9 @@ R"=====(
 
 #define SIDE (GROUP >= 256 ? 16 : GROUP >= 64 ? 8 : GROUP >= 16 ? 4 : 1)
 #define SHARE ((ORDER + SIDE - 1) / SIDE)
-#if SHARE <= 8
+
+// PoCL takes exponential time to compile a row of loops with barriers.
+#if SHARE <= 8 && !IS_CPU
 #define EACH _Pragma("unroll") for
 #else
 #define EACH for

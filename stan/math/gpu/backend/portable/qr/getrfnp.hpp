@@ -19,7 +19,8 @@ void getrfnp(stream& on, const tuning& shapes, const view<T>& A) {
   const int group = shapes.vector_bytes > 0 ? 1 : on.device().group;
   kernel& k = kernel_for(
       on, kernel_spec::of<T>("getrfnp", {view_source, getrfnp_source}, group)
-              .define("ORDER", shapes.blocks.qr_panel));
+              .define("ORDER", shapes.blocks.qr_panel)
+              .define("IS_CPU", on.device().info.is_cpu()));
   launch(on, k, 1, A);
 }
 
