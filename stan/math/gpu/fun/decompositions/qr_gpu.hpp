@@ -11,6 +11,7 @@
 #include <stdexcept>
 
 #include "stan/math/gpu/err/deferred_checks.hpp"
+#include "stan/math/gpu/fun/formulas/reductions.hpp"
 #include "stan/math/gpu/lapack/qr/geqrf.hpp"
 #include "stan/math/gpu/matrix/basic_matrix_gpu.hpp"
 
@@ -30,8 +31,9 @@ class qr_gpu {
     detail::stream& on = op.on();
     const detail::view<T>& entries = detail::view_of(A);
     const auto largest = detail::allocate<T>(on, 1, cols_);
+    const detail::formula<T> sizes("fabs(x0)", entries);
     reduce(on, detail::reduction::max, detail::results::per_column, largest,
-           {"fabs(x0)", entries}, whole(entries));
+           sizes, domain_of(sizes));
     double size = 0;
     for (const T x : download(on, largest)) {
       if (!detail::is_finite(x)) diagnose_not_finite(on, "A", entries);
@@ -124,12 +126,6 @@ class qr_gpu {
   /// @endcond
 
  private:
-  static detail::domain whole(const detail::view<T>& A) {
-    detail::domain all = A.template as<void>();
-    all.stored = {};
-    return all;
-  }
-
   std::int64_t order() const { return (std::min)(rows_, cols_); }
 
   void require_height(const view_gpu<T>& B) const {

@@ -14,7 +14,7 @@
 
 namespace stan::math::gpu::detail {
 
-/** For G = P^T P, overwrites G with its factor L, and P with P L^-T. */
+/** Overwrites G with its Cholesky factor L, and P with P L^-T. */
 template <typename T>
 void divide_by_factor(stream& on, const view<T>& P, const view<T>& G) {
   const view<T> word = zeros<T>(on, 8, 1);  // a failure shows in P

@@ -74,12 +74,10 @@ void halley_step_by_qr(stream& on, const view<T>& X, const halley_weights& w) {
 template <typename T>
 void halley_step_by_cholesky(stream& on, const view<T>& X,
                              const halley_weights& w) {
-  const view<T> G = identity_matrix<T>(on, X.rows), Y = clone(on, X),
-                word = zeros<T>(on, 8, 1);
+  const view<T> G = identity_matrix<T>(on, X.rows), Y = clone(on, X);
   gemm(on, static_cast<T>(w.c), X.transpose(), X, 1, G.lower(),
        workspace::lean);
-  potrf(on, G.lower(), {word.buffer()});
-  trsm(on, Y, lower_triangle(G).transpose());
+  divide_by_factor(on, Y, G);
   trsm(on, Y, lower_triangle(G));
   map(on, X, {"s0 * x0 + s1 * x1", X, Y, w.b / w.c, w.a - w.b / w.c});
 }
