@@ -36,6 +36,8 @@ void write_kernels(const nvidia::tuning& shapes) {
     if (tile.can_carry())
       write(nvidia::gemm_spec(shapes, tile, {{true, true}, false}, true));
     write(nvidia::gemm_spec(shapes, tile, {{false, false}, true}, false));
+    write(nvidia::gemm_spec(shapes, tile, {{false, true, false, true}, false},
+                            false));
     write(nvidia::gemm_spec(shapes, tile, {{true, true, true}, false},
                             tile.can_carry()));
   }

@@ -35,6 +35,10 @@ void run(const std::set<std::string>& named, const benchmark::sizes& given) {
        [&] {
          benchmark::latent_gp(either({1024, 4096}));
        }},
+      {"vecchia",
+       [&] {
+         benchmark::vecchia(given.empty() ? (gpu ? 250000 : 10000) : given[0]);
+       }},
       {"formulas", [&] { benchmark::formulas(10000000); }},
       {"regression", [&] { benchmark::regression(gpu ? 1000000 : 100000); }},
       {"bandwidth", [&] { benchmark::bandwidth(large); }},
@@ -60,6 +64,9 @@ void run(const std::set<std::string>& named, const benchmark::sizes& given) {
     sections[name] = [=] { benchmark::versus_peer(name, orders); };
   }
   if (benchmark::peers().count("cuda") != 0) {
+    sections["batches"] = [&] {
+      benchmark::batches(either({8, 32, 64, 128, 512}));
+    };
     sections["decompositions"] = [&] {
       benchmark::decompositions(either({256, 1024, 2048, 4096, 8192, 1000000}));
     };

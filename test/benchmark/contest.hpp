@@ -35,6 +35,9 @@ struct problem {
   const MatrixXd& B;
   bool transpose_a = false;
   bool transpose_b = false;
+  /** If not 0, A and B are so many items side by side, and a solve is with L
+   * L^T. */
+  int count = 0;
 };
 
 /** One way to solve a problem. `run` waits, and leaves its input intact. */

@@ -1,6 +1,6 @@
 """Times a model's log density and gradient in JAX and PyTorch.
 
-    python_peers.py gp|latent_gp|logistic ORDER ...
+    python_peers.py gp|latent_gp|logistic|vecchia ORDER ...
 
 For each order, and each of the two that is installed and has a GPU, it prints:
 name, order, median milliseconds, value, derivative by the second parameter.
@@ -62,6 +62,25 @@ def logistic(n: int) -> Model:
     return density, [np.cos(column) / 10], [np.sin(np.outer(t, column)), y]
 
 
+def vecchia(n: int) -> Model:
+    """On the points and neighbours that the benchmark has written."""
+    def density(xp: Any, solve: Any, p: Any, x: Any, y: Any, real: Any,
+                eye: Any) -> Any:
+        square = ((x[:, :, None] - x[:, None]) ** 2).sum(-1)
+        s = xp.sqrt(3 * square) / p[1]
+        k = p[0] ** 2 * (1 + s) * xp.exp(-s) * real[:, None] * real[..., None]
+        lower = xp.linalg.cholesky(k + p[2] ** 2 * eye)
+        z = solve(lower, y[..., None])[:, -1, 0]
+        constant = 0.5 * n * math.log(2 * math.pi)
+        return -(z * z / 2 + xp.log(lower[:, -1, -1])).sum() - constant
+
+    table = np.fromfile("build/vecchia.bin").reshape(-1, n).T
+    members = np.column_stack([table[:, 3:], np.arange(n)]).astype(int)
+    real = 1.0 * (members >= 0)
+    data = [table[members, :2], table[members, 2] * real, real, np.eye(31)]
+    return density, [np.array([1.0, 0.1, 0.3])], data
+
+
 def with_jax(density: Density, parameters: Any, data: Any) -> Gradient:
     os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
     jax = importlib.import_module("jax")
@@ -114,7 +133,8 @@ def measure(name: str, n: int, run: Gradient) -> None:
 
 
 def main() -> None:
-    model = {m.__name__: m for m in (gp, latent_gp, logistic)}[sys.argv[1]]
+    models = (gp, latent_gp, logistic, vecchia)
+    model = {m.__name__: m for m in models}[sys.argv[1]]
     for name, prepare in (("JAX", with_jax), ("PyTorch", with_torch)):
         try:
             for n in map(int, sys.argv[2:]):

@@ -13,7 +13,7 @@ import unittest
 from harness import CMDSTAN, HERE, ROOT, Case
 from stan_programs import read_table
 
-PARTS = range(1, 12)
+PARTS = range(1, 15)
 
 
 @unittest.skipUnless(CMDSTAN.exists(), "run lib/install_cmdstan.sh")

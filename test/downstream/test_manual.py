@@ -40,6 +40,15 @@ class Manual(Case):
         self.assertGreater(report["accuracy on new points"][0], 0.97)
         self.assertLess(report["bytes moved"][0], 8 * 500, "one vector")
 
+    def test_field(self):
+        plot = self.folder / "map.svg"
+        report = self.example("field", 5000, plot)
+        estimates = re.findall(r"([\d.]+) \(true ([\d.]+)\)", report)
+        self.assertEqual(len(estimates), 3)
+        for found, truth in estimates:
+            self.assertAlmostEqual(float(found) / float(truth), 1, delta=0.15)
+        self.assertEqual(plot.read_text().count("<rect"), 150 * 150)
+
     def test_mauna_loa(self):
         plot = self.folder / "plot.svg"
         report = self.example("mauna_loa", "doc/examples/co2_weekly.csv", plot)

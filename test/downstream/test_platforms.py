@@ -66,7 +66,7 @@ class Platforms(Case):
             f"#include <{name}>\n" for name in
             "algorithm array atomic charconv cmath exception functional locale"
             " map memory mutex optional set sstream thread tuple vector"
-            " unordered_map"
+            " unordered_map future queue random numeric unsupported/Eigen/BVH"
             " Eigen/Dense stan/math/gpu/runtime/opencl.hpp".split())
         (self.folder / "macros.cpp").write_text(
             headers + "#define min(a, b) !\n#define max(a, b) !\n"

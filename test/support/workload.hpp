@@ -2,6 +2,7 @@
 #define TEST_SUPPORT_WORKLOAD_HPP_
 
 #include <cmath>
+#include <vector>
 
 #include "test/support/device.hpp"
 
@@ -38,6 +39,15 @@ void check_every_kernel(int n) {
   EXPECT_CLOSE(eigenvalues_sym(S), times(Z.transpose(), times(s, Z)).diagonal(),
                ulps);
 
+  const math::batch_gpu<T> items(std::vector<MatrixXd>{s, a, s});
+  EXPECT_CLOSE(inverse(items)[1], eigen_inverse(a), ulps);
+  EXPECT_CLOSE(cholesky_decompose(crossprod(items))[2],
+               eigen_cholesky(times(s, s)), 10 * ulps);
+  const math::vecchia_gpu<T> points(a.topLeftCorner(5, 1), 4);
+  EXPECT_CLOSE(
+      gp_log_marginal_gradient(cov::constant(1), points, S.col(0).head(5), 1)
+          .d_y,
+      -times(eigen_inverse(eye(5).array() + 1), s.col(0).head(5)), ulps);
   math::rng_gpu rng(1);
   EXPECT_LT(log_sum_exp(log(math::uniform_rng<T>(n, 2, rng).array())),
             std::log(2 * n));

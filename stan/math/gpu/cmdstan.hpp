@@ -8,6 +8,7 @@
 #include <ostream>
 
 #include "stan/math/gpu/cmdstan/on_device.hpp"
+#include "stan/math/gpu/cmdstan/vecchia.hpp"
 #include "stan/math/gpu/matrix/eigen.hpp"
 
 #ifdef STAN_MATH_GPU_BESIDE_STAN
@@ -24,18 +25,36 @@
 #define STAN_MATH_GPU_TRY(has_entries, call, ...)
 #endif
 
-#define STAN_MATH_GPU_GP(name, Parameter, ...)                               \
+#define STAN_MATH_GPU_TRY_GP(function, name, points, Parameter, ...)         \
   STAN_MATH_GPU_TRY(                                                         \
       !x.empty(),                                                            \
       stan_gp_lpdf<Propto>(                                                  \
-          "gpu_gp_" #name "_lpdf",                                           \
+          function,                                                          \
           [](const auto&... p) { return stan::math::gpu::cov::name(p...); }, \
-          stan::math::to_ref(y), x, sigma, __VA_ARGS__),                     \
-      Y, A, R, S, Parameter)                                                 \
-  return stan::math::multi_normal_cholesky_lpdf<Propto>(                     \
-      y, Eigen::VectorXd::Zero(x.size()).eval(),                             \
-      stan::math::cholesky_decompose(                                        \
-          stan::math::add_diag(stan::math::gp_##name##_cov(x, __VA_ARGS__),  \
+          stan::math::to_ref(y),                                             \
+          [&] { return stan::math::gpu::detail::points; }, sigma,            \
+          __VA_ARGS__),                                                      \
+      Y, A, R, S, Parameter)
+
+#define STAN_MATH_GPU_VECCHIA(name, Parameter, ...)                 \
+  STAN_MATH_GPU_TRY_GP("gpu_gp_vecchia_" #name "_lpdf", name,       \
+                       vecchia_on_device(x, neighbours), Parameter, \
+                       __VA_ARGS__)                                 \
+  return stan::math::gpu::detail::host_vecchia_lpdf<                \
+      Propto, stan::return_type_t<Y, A, R, S, Parameter>>(          \
+      "gpu_gp_vecchia_" #name "_lpdf",                              \
+      [&](const X& some) {                                          \
+        return stan::math::gp_##name##_cov(some, __VA_ARGS__);      \
+      },                                                            \
+      stan::math::to_ref(y), x, sigma, neighbours)
+
+#define STAN_MATH_GPU_GP(name, Parameter, ...)                              \
+  STAN_MATH_GPU_TRY_GP("gpu_gp_" #name "_lpdf", name, points_on_device(x),  \
+                       Parameter, __VA_ARGS__)                              \
+  return stan::math::multi_normal_cholesky_lpdf<Propto>(                    \
+      y, Eigen::VectorXd::Zero(x.size()).eval(),                            \
+      stan::math::cholesky_decompose(                                       \
+          stan::math::add_diag(stan::math::gp_##name##_cov(x, __VA_ARGS__), \
                                stan::math::square(sigma))))
 
 /** y ~ N(0, gp_exp_quad_cov(x, alpha, rho) + sigma^2 I). */
@@ -83,7 +102,54 @@ stan::return_type_t<Y, A, R, P, S> gpu_gp_periodic_lpdf(
   STAN_MATH_GPU_GP(periodic, P, alpha, rho, period);
 }
 
+/** Vecchia's approximation of gpu_gp_exp_quad_lpdf. */
+template <bool Propto, typename Y, typename X, typename A, typename R,
+          typename S>
+stan::return_type_t<Y, A, R, S> gpu_gp_vecchia_exp_quad_lpdf(
+    const Y& y, const X& x, const A& alpha, const R& rho, const S& sigma,
+    int neighbours, std::ostream* /*messages*/) {
+  STAN_MATH_GPU_VECCHIA(exp_quad, double, alpha, rho);
+}
+
+/** Vecchia's approximation of gpu_gp_exponential_lpdf. */
+template <bool Propto, typename Y, typename X, typename A, typename R,
+          typename S>
+stan::return_type_t<Y, A, R, S> gpu_gp_vecchia_exponential_lpdf(
+    const Y& y, const X& x, const A& alpha, const R& rho, const S& sigma,
+    int neighbours, std::ostream* /*messages*/) {
+  STAN_MATH_GPU_VECCHIA(exponential, double, alpha, rho);
+}
+
+/** Vecchia's approximation of gpu_gp_matern32_lpdf. */
+template <bool Propto, typename Y, typename X, typename A, typename R,
+          typename S>
+stan::return_type_t<Y, A, R, S> gpu_gp_vecchia_matern32_lpdf(
+    const Y& y, const X& x, const A& alpha, const R& rho, const S& sigma,
+    int neighbours, std::ostream* /*messages*/) {
+  STAN_MATH_GPU_VECCHIA(matern32, double, alpha, rho);
+}
+
+/** Vecchia's approximation of gpu_gp_matern52_lpdf. */
+template <bool Propto, typename Y, typename X, typename A, typename R,
+          typename S>
+stan::return_type_t<Y, A, R, S> gpu_gp_vecchia_matern52_lpdf(
+    const Y& y, const X& x, const A& alpha, const R& rho, const S& sigma,
+    int neighbours, std::ostream* /*messages*/) {
+  STAN_MATH_GPU_VECCHIA(matern52, double, alpha, rho);
+}
+
+/** Vecchia's approximation of gpu_gp_periodic_lpdf. */
+template <bool Propto, typename Y, typename X, typename A, typename R,
+          typename P, typename S>
+stan::return_type_t<Y, A, R, P, S> gpu_gp_vecchia_periodic_lpdf(
+    const Y& y, const X& x, const A& alpha, const R& rho, const P& period,
+    const S& sigma, int neighbours, std::ostream* /*messages*/) {
+  STAN_MATH_GPU_VECCHIA(periodic, P, alpha, rho, period);
+}
+
 #undef STAN_MATH_GPU_GP
+#undef STAN_MATH_GPU_VECCHIA
+#undef STAN_MATH_GPU_TRY_GP
 
 /** Stan's multi_normal_lpdf for one vector. */
 template <bool Propto, typename Y, typename Mu, typename S>

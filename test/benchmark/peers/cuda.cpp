@@ -259,11 +259,65 @@ route gesvdp(const problem& p) {
   });
 }
 
+/** Items side by side without padding, and the array of their addresses. */
+struct items {
+  matrix all;
+  memory addresses;
+
+  items(const MatrixXd& A, int count)
+      : all(A.reshaped().eval()), addresses(reserve(count)) {
+    std::vector<double*> starts(count);
+    for (int i = 0; i < count; ++i)
+      starts[i] = all.get() + A.size() / count * i;
+    must(cudaMemcpy(get(), starts.data(), count * sizeof(double*),
+                    cudaMemcpyHostToDevice));
+  }
+  double** get() const { return reinterpret_cast<double**>(addresses.get()); }
+};
+
+route batched(const problem& p) {
+  cublasHandle_t blas = libraries().blas;
+  cusolverDnHandle_t solver = libraries().solver;
+  const int n = static_cast<int>(p.A.rows()), count = p.count;
+  const MatrixXd& like = p.kind == task::triangular_solve ? p.B : p.A;
+  const items A(p.A, count), B(p.B, count), F(p.A, count), X(like, count);
+  const memory integers = reserve(static_cast<std::size_t>(n + 1) * count);
+  const char* name = p.kind == task::multiply   ? "cuBLAS gemm"
+                     : p.kind == task::cholesky ? "cuSOLVER potrf"
+                     : p.kind == task::inverse  ? "cuBLAS getrf, getri"
+                                                : "cuSOLVER potrs";
+  route r = timed(name, X.all, [=, kind = p.kind] {
+    int* info = reinterpret_cast<int*>(integers.get());
+    if (kind == task::multiply) {
+      must(cublasDgemmStridedBatched(
+          blas, plain, plain, n, n, n, &one, A.all.get(), n, n * n, B.all.get(),
+          n, n * n, &zero, X.all.get(), n, n * n, count));
+    } else if (kind == task::cholesky) {
+      X.all.take(A.all);
+      must(cusolverDnDpotrfBatched(solver, lower, n, X.get(), n, info, count));
+    } else if (kind == task::inverse) {
+      F.all.take(A.all);
+      must(cublasDgetrfBatched(blas, n, F.get(), n, info + count, info, count));
+      must(cublasDgetriBatched(blas, n, F.get(), n, info + count, X.get(), n,
+                               info, count));
+    } else {
+      X.all.take(B.all);
+      must(cusolverDnDpotrsBatched(solver, lower, n, 1, A.get(), n, X.get(), n,
+                                   info, count));
+    }
+  });
+  r.result = [column = r.result, n] {
+    return MatrixXd(column().reshaped(n, Eigen::AutoSize));
+  };
+  return r;
+}
+
 std::vector<route> routes(const problem& p) {
   int devices = 0;
   if (cudaGetDeviceCount(&devices) != cudaSuccess || devices == 0 ||
       p.kind == task::multiply_float)
     return {};
+  if (p.count > 0) return {batched(p)};
   if (p.kind == task::multiply || p.kind == task::multiply_transpose)
     return products(p);
   if (p.kind == task::qr_r || p.kind == task::qr_q) return {qr(p)};

@@ -190,6 +190,38 @@ bool keeps_tangents() {
                   1) < 1e-10;
 }
 
+/** Stan has these names too. */
+bool batches_agree(const math::matrix_gpu& S, const math::matrix_gpu& v) {
+  const math::batch_gpu<double> A(S, 1), y(v, 1);
+  double total = 0;
+  for (const auto& result :
+       {math::add(A, S), math::subtract(S, A), math::multiply(A, A),
+        math::transpose(A), math::crossprod(A), math::tcrossprod(A),
+        math::cholesky_decompose(A), math::inverse(A), math::inverse_spd(A),
+        math::mdivide_left(A, y), math::mdivide_left_spd(S, y),
+        math::mdivide_left_tri_low(A, v), 2 * A * A - A + A})
+    total += math::sum(result.matrix());
+  return std::isfinite(total) &&
+         std::abs(math::log_determinant(A)(0) -
+                  math::log_determinant_spd(A)(0)) < 1e-12 &&
+         std::abs(math::multi_normal_lpdf(y, v, A)(0) -
+                  math::multi_normal_lpdf(v, v, S)) < 1e-12;
+}
+
+/** The device gives the gradient, and the host the tangent. */
+bool vecchia_agrees_with_the_host() {
+  const std::vector<double> x = {0, 1, 2.5, 0.2, 3.1, 1.7};
+  const Eigen::VectorXd y = Eigen::VectorXd::LinSpaced(6, -1, 2);
+  const auto density = [&](const auto& rho) {
+    return gpu_gp_vecchia_exp_quad_lpdf<false>(y, x, 1.0, rho, 0.1, 2, nullptr);
+  };
+  const math::var rho = 1.5;
+  math::set_zero_all_adjoints();
+  density(rho).grad();
+  return std::abs(density(math::fvar<double>(1.5, 1)).d_ / rho.adj() - 1) <
+         1e-10;
+}
+
 int main() {
   Eigen::MatrixXd s(2, 2);
   s << 4, 2, 2, 10;
@@ -210,7 +242,8 @@ int main() {
       math::cholesky_decompose(math::matrix_cl<double>(s)));
   const bool two_contexts =
       math::opencl_context.context()() != math::gpu::opencl_context.context()();
-  return keeps_tangents() && factors_in_stans_buffer(s) && same &&
+  return keeps_tangents() && vecchia_agrees_with_the_host() &&
+                 batches_agree(S, v) && factors_in_stans_buffer(s) && same &&
                  two_contexts && ours.isApprox(stans) &&
                  ours.isApprox(math::cholesky_decompose(s))
              ? 0

@@ -39,6 +39,9 @@ model {
     if (part == 8) target += sum(gpu_multiply(gpu_cholesky_decompose(S), fixed));
     if (part == 9) target += sum(gpu_multiply(S', gpu_inverse_spd(S + fixed)));
     if (part == 10) y ~ gpu_gp_exp_quad(t, alpha, rho[1], -sigma);
+    if (part == 12) y - mu ~ gpu_gp_vecchia_matern32(x, alpha, rho, sigma, N - 1);
+    if (part == 13) y * alpha ~ gpu_gp_vecchia_periodic(t, 1.0, 2.0, 3.0, 0.5, N);
+    if (part == 14) target += gpu_gp_vecchia_exponential_lpdf(y | t, alpha, rho[1], sigma, 0);
     if (part == 11) {
       y[1:0] ~ gpu_gp_exp_quad(t[1:0], alpha, rho[1], sigma);
       target += sum(gpu_multiply(S[:, 1:0], gpu_inverse_spd(S[1:0, 1:0]) * S[1:0]));
@@ -54,5 +57,8 @@ model {
     if (part == 8) target += sum(cholesky_decompose(S) * fixed);
     if (part == 9) target += sum(S' * inverse_spd(S + fixed));
     if (part == 10) y ~ plain(gp_exp_quad_cov(t, alpha, rho[1]), -sigma);
+    if (part == 12) y - mu ~ plain(gp_matern32_cov(x, alpha, rho), sigma);
+    if (part == 13) y * alpha ~ multi_normal(zeros_vector(N), add_diag(gp_periodic_cov(t, 1.0, 2.0, 3.0), 0.25));
+    if (part == 14) target += normal_lpdf(y | 0, hypot(alpha, sigma));
   }
 }

@@ -100,6 +100,8 @@ class backend {
 struct backends {
   std::unique_ptr<backend<double>> for_double;
   std::unique_ptr<backend<float>> for_float;
+  std::unique_ptr<backend<double>> for_double_batches;
+  std::unique_ptr<backend<float>> for_float_batches;
 };
 
 template <typename T>
@@ -108,6 +110,17 @@ backend<T>& backend_of(const stream& on) {
     return *on.device().kernels->for_double;
   } else {
     return *on.device().kernels->for_float;
+  }
+}
+
+/** The kernels that factor or solve in place in A, which may be a batch. */
+template <typename T>
+backend<T>& backend_for(const stream& on, const view<T>& A) {
+  if (!A.is_batch()) return backend_of<T>(on);
+  if constexpr (std::is_same_v<T, double>) {
+    return *on.device().kernels->for_double_batches;
+  } else {
+    return *on.device().kernels->for_float_batches;
   }
 }
 

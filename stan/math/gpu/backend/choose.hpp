@@ -10,6 +10,7 @@
 
 #include "stan/math/gpu/backend/nvidia/backend.hpp"
 #include "stan/math/gpu/backend/portable/backend.hpp"
+#include "stan/math/gpu/backend/portable/batch/backend.hpp"
 #include "stan/math/gpu/runtime/settings.hpp"
 
 namespace stan::math::gpu::detail {
@@ -21,6 +22,10 @@ inline std::shared_ptr<backends> choose_backends(stream& on) {
   const std::string wanted = choice_setting(
       "STAN_OPENCL_KERNELS", {"portable", "tensor", "tensor80", "tensor90"});
   auto chosen = std::make_shared<backends>();
+  chosen->for_double_batches =
+      std::make_unique<portable::batch_backend<double>>(on.device());
+  chosen->for_float_batches =
+      std::make_unique<portable::batch_backend<float>>(on.device());
   chosen->for_float = std::make_unique<portable::backend<float>>(
       on.device(), "float has no other kernels");
   if (wanted == "portable") {

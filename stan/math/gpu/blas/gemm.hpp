@@ -8,6 +8,7 @@
 #include "stan/math/gpu/backend/backend.hpp"
 #include "stan/math/gpu/blas/gemv.hpp"
 #include "stan/math/gpu/blas/skip_zeros.hpp"
+#include "stan/math/gpu/blas/small_gemm.hpp"
 
 namespace stan::math::gpu::detail {
 
@@ -22,6 +23,8 @@ void gemm(stream& on, same<T> alpha, const view<T>& A, const view<T>& B,
           upper_half upper = upper_half::keep) {
   if (C.empty()) return;
   if (A.cols == 0) return map(on, C, {"s0 == 0 ? 0 : x0 * s0", C, beta});
+  if (is_small_gemm(A, C))
+    return small_gemm<T>(on, alpha, A, B, beta, C, upper);
   if (C.by_rows())
     return gemm(on, alpha, B.transpose(), A.transpose(), beta, C.transpose(),
                 memory, upper);
@@ -39,11 +42,11 @@ workspace workspace_for(const view<T>& A, const view<T>& B) {
   return A.is_full() && B.is_full() ? workspace::ample : workspace::lean;
 }
 
-/** alpha A B in fresh memory. */
+/** alpha A B in fresh memory; a batch if A is one. */
 template <typename T>
 view<T> product(stream& on, const view<T>& A, const view<T>& B,
                 same<T> alpha = 1) {
-  view<T> C = allocate<T>(on, A.rows, B.cols);
+  view<T> C = allocate_like(on, A.left(B.cols));
   gemm(on, alpha, A, B, 0, C, workspace_for(A, B));
   skip_zeros(on, alpha, A, B, C);
   return C;

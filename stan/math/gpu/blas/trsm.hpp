@@ -28,8 +28,8 @@ template <typename T>
 void trsm(stream& on, const triangle<T>& A, const view<T>& all) {
   const view<T> B = columns_within(all, all);
   if (B.empty()) return;
-  if (B.cols == 1 && B.is_full()) return trsv(on, A, B);
-  backend<T>& kernels = backend_of<T>(on);
+  if (B.cols == 1 && B.is_full() && !B.is_batch()) return trsv(on, A, B);
+  backend<T>& kernels = backend_for(on, B);
   if (kernels.trsm(on, A, B.transpose())) return;
   const auto [A11, A21, A22, B1, B2] =
       split_solve(A, B, split_for_tiles(A.order(), kernels.blocks().triangle));

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "stan/math/gpu/cmdstan/points.hpp"
 #include "stan/math/gpu/cmdstan/stan_math.hpp"
 #include "stan/math/gpu/cmdstan/stan_operation.hpp"
 #include "stan/math/gpu/matrix/copy.hpp"
@@ -33,12 +34,7 @@ matrix_gpu points_on_device(const std::vector<Point>& x) {
   if constexpr (std::is_arithmetic_v<Point>) {
     return matrix_gpu(x);
   } else {
-    Eigen::MatrixXd X(x.size(), x.empty() ? 0 : x[0].size());
-    for (Eigen::Index i = 0; i < X.rows(); ++i) {
-      require_vector("a point of x", x[i], X.cols());
-      X.row(i) = x[i].transpose();
-    }
-    return matrix_gpu(X);
+    return matrix_gpu(points_as_rows(x));
   }
 }
 
@@ -98,18 +94,19 @@ double without_constants(double value, const view_gpu<double>& residual,
   return value + normal_constant(d_y.size());
 }
 
-/** `make` builds the covariance from `parameters`. */
-template <bool Propto, typename Make, typename Y, typename Point,
+/** `make` builds the covariance from `parameters`, and `points` gives X. */
+template <bool Propto, typename Make, typename Y, typename Points,
           typename Sigma, typename... Parameters>
 stan::return_type_t<Y, Sigma, Parameters...> stan_gp_lpdf(
-    const char* name, Make make, const Y& y, const std::vector<Point>& x,
-    const Sigma& sigma, const Parameters&... parameters) {
+    const char* name, Make make, const Y& y, Points points, const Sigma& sigma,
+    const Parameters&... parameters) {
   const stan_operation op(name);
   const cov::function k = make(parameter_value(parameters)...);
-  require_vector("y", y, static_cast<index>(x.size()));
+  const auto X = points();
+  require_vector("y", y, X.rows());
   if (Propto && !has_var<Y, Sigma, Parameters...>) return 0;
   const double noise = parameter_value(sigma);  // only its square counts
-  const matrix_gpu X = points_on_device(x);
+
   const matrix_gpu observed = values_on_device(y);
   if constexpr (has_var<Y, Sigma, Parameters...>) {
     auto g = gpu::gp_log_marginal_gradient(k, X, observed, std::abs(noise));

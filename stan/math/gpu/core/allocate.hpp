@@ -70,13 +70,32 @@ view<T> allocate(stream& on, index rows, index cols) {
           stride};
 }
 
-/** An uninitialised matrix of A's shape. */
-template <typename T>
-view<T> allocate_like(stream& on, const view<T>& A) {
-  return allocate<T>(on, A.rows, A.cols);
+inline void require_batch_size(index count, index rows, index cols) {
+  if (count < 0)
+    fail<std::invalid_argument>("the count ", count, " is negative");
+  require_size(rows, cols);
+  if (count > largest_extent / (std::max)(cols, index{1})) {
+    fail_opencl(CL_INVALID_BUFFER_SIZE, count, " items of ", shape(rows, cols),
+                " are past the limit of ", largest_extent,
+                " columns in a batch");
+  }
 }
 
-/** An uninitialised batch, with its matrices side by side and no padding. */
+/** An uninitialised batch, as a matrix that has its items side by side. */
+template <typename T>
+view<T> allocate_items(stream& on, index count, index rows, index cols) {
+  require_batch_size(count, rows, cols);
+  return as_batch(allocate<T>(on, rows, count * cols), count, cols);
+}
+
+/** An uninitialised matrix of A's shape, or a batch if A is one. */
+template <typename T>
+view<T> allocate_like(stream& on, const view<T>& A) {
+  return A.is_batch() ? allocate_items<T>(on, A.count, A.rows, A.cols)
+                      : allocate<T>(on, A.rows, A.cols);
+}
+
+/** An uninitialised batch without padding. */
 template <typename T>
 view<T> allocate_batch(stream& on, index count, index rows, index cols) {
   view<T> batch = allocate<T>(on, rows, count * cols).left(cols);

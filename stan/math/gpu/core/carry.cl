@@ -7,4 +7,15 @@ HELPER void carry(real* high, real* low) {
   *low = isfinite(sum) ? *low - (sum - *high) : 0;
   *high = sum;
 }
+
+// sum += a b. An item may add millions of terms, so float carries its error along.
+HELPER void add_product(real* sum, real* error, real a, real b) {
+  if (REAL_BYTES == 8) {
+    *sum += a * b;
+  } else {
+    const real term = fma(a, b, *error), total = *sum + term;
+    *error = isfinite(total) ? term - (total - *sum) : 0;
+    *sum = total;
+  }
+}
 )====="

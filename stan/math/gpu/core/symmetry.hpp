@@ -35,11 +35,14 @@ double asymmetry(T a, T b, T p, T q) {
   return gap <= tolerance * scale || cancelled ? 0 : gap;
 }
 
+template <typename T>
+inline constexpr double symmetry_floor_ratio = 128 * roundoff<T>;
+
 /** An asymmetry that passes anywhere in a matrix with this largest entry. */
 template <typename T>
 T asymmetry_floor(T largest) {
   return static_cast<T>(
-      (std::min)(symmetry_tolerance<T>, 128 * roundoff<T> * largest));
+      (std::min)(symmetry_tolerance<T>, symmetry_floor_ratio<T> * largest));
 }
 
 }  // namespace stan::math::gpu::detail

@@ -40,6 +40,8 @@ struct view {
   index batch_stride = 0;
 
   bool empty() const { return rows == 0 || cols == 0 || count == 0; }
+  /** False for a single matrix, which all items of a batch may share. */
+  bool is_batch() const { return batch_stride != 0; }
   bool is_lower() const { return stored.high <= 0; }
   bool is_upper() const { return stored.low >= 0; }
   bool is_full() const { return stored.covers(rows, cols); }
@@ -110,6 +112,15 @@ struct view {
     return batch;
   }
 
+  /** One matrix of a batch. */
+  view item(index i) const {
+    view one = *this;
+    one.offset += i * batch_stride;
+    one.count = 1;
+    one.batch_stride = 0;
+    return one;
+  }
+
   /** The same place in memory, for entries of another type. */
   template <typename U>
   view<U> as() const {
@@ -117,6 +128,29 @@ struct view {
             col_stride, stored, count, batch_stride};
   }
 };
+
+/** A full matrix as a batch of `count` matrices that lie side by side. */
+template <typename T>
+view<T> as_batch(const view<T>& all, index count, index cols) {
+  view<T> batch = all.left(cols);
+  batch.count = count;
+  batch.batch_stride = cols * all.col_stride;
+  return batch;
+}
+
+/** The reverse of as_batch. */
+template <typename T>
+view<T> side_by_side(const view<T>& batch) {
+  return batch.item(0).left(batch.count * batch.cols);
+}
+
+/** Each entry of a column, as a batch of matrices that are full of it. */
+template <typename T>
+view<T> spread(const view<T>& column, index rows, index cols) {
+  view<T> batch = column.transpose().batch_of_columns().block(0, 0, rows, cols);
+  batch.row_stride = batch.col_stride = 0;
+  return batch;
+}
 
 }  // namespace stan::math::gpu::detail
 

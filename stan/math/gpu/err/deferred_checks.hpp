@@ -145,6 +145,13 @@ class deferred_checks {
     require_clear_pivots(name, {LU.diagonal(), limits, 1, false});
   }
 
+  /** Calls `judge` with the results at the wait. */
+  void judge_results(std::function<void(const T*)> judge) {
+    judges_.push_back([this, judge = std::move(judge)] {
+      judge(host_.data() + first_result);
+    });
+  }
+
   pivot_status ignore_pivots() { return {word()}; }
 
   /**

@@ -55,11 +55,17 @@ view<T> zeros(stream& on, index rows, index cols) {
   return Z;
 }
 
+/** The identity, in the shape of a matrix or a batch. */
 template <typename T>
-view<T> identity_matrix(stream& on, index n) {
-  view<T> one = allocate<T>(on, n, n);
+view<T> identity_like(stream& on, const view<T>& A) {
+  view<T> one = allocate_like(on, A);
   map(on, one, {"(real)(i == j)"});
   return one;
+}
+
+template <typename T>
+view<T> identity_matrix(stream& on, index n) {
+  return identity_like(on, empty_view<T>(n, n));
 }
 
 }  // namespace stan::math::gpu::detail

@@ -89,7 +89,7 @@ class formula {
 
   /** Lets the formula call the functions in `source`. */
   formula& calling(const char* source) {
-    functions_ = source;
+    functions_.push_back(source);
     return *this;
   }
 
@@ -106,8 +106,9 @@ class formula {
    */
   kernel_spec spec(const char* name, const char* source, int group,
                    index count) const {
-    kernel_spec made = kernel_spec::of<T>(
-        name, {view_source, functions_, formula_source, source}, group);
+    std::vector<const char*> sources = {view_source, formula_source, source};
+    sources.insert(sources.begin() + 1, functions_.begin(), functions_.end());
+    kernel_spec made = kernel_spec::of<T>(name, std::move(sources), group);
     made.define("VIEWS(F)", view_list_)
         .define("SCALARS(F)", scalar_list_)
         .define("STEPS", steps_)
@@ -125,7 +126,7 @@ class formula {
   std::string expression_;
   std::string steps_;
   int step_count_ = 0;
-  const char* functions_ = "";
+  std::vector<const char*> functions_;
   std::vector<view<void>> views_;
   std::vector<T> scalars_;
   std::string view_list_;

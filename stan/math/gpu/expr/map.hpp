@@ -15,6 +15,28 @@ inline constexpr const char* map_source =
 #include "stan/math/gpu/expr/map.cl"
     ;  // NOLINT(whitespace/semicolon)
 
+inline constexpr const char* map_items_source =
+#include "stan/math/gpu/expr/map_items.cl"
+    ;  // NOLINT(whitespace/semicolon)
+
+/** The most entries that a group of map_items.cl takes. */
+inline constexpr index map_items_entries = 1024;
+
+/** As map, for a batch of small matrices. */
+template <typename Result, typename T>
+void map_items(stream& on, const view<Result>& C, const formula<T>& f,
+               index operations) {
+  kernel& k = kernel_for(
+      on, f.spec("map_items", map_items_source, on.device().group, C.count)
+              .define("RESULT", type_name<Result>()));
+  // A costly formula gets a work-item for each entry.
+  const index entries = operations > 1 ? k.group : map_items_entries;
+  const index per_group = (std::max)(entries / (C.rows * C.cols), index{1});
+  launch_in_pieces(on, k, ceil_div(C.count, per_group),
+                   operations * per_group * C.rows * C.cols, C, narrow(C.count),
+                   narrow(per_group), f);
+}
+
 /**
  * C(i, j) = f, within C's band, for each matrix of a batch. An operand may be C
  * itself, but must not overlap it otherwise. An entry takes at most
@@ -24,6 +46,8 @@ template <typename Result, typename T = real_type<Result>>
 void map(stream& on, const view<Result>& C, const formula<T>& f,
          index operations = 1) {
   if (C.empty()) return;
+  if (C.is_batch() && C.rows * C.cols <= map_items_entries)
+    return map_items(on, C, f, operations);
   constexpr int tile_entries = 8192 / sizeof(T);
   const int unroll = f.views().size() <= 8 ? 4 : 1;
   kernel& k =

@@ -39,7 +39,7 @@ auto without_overflow(stream& on, const view<T>& A, Use use) {
   try {
     return use(row_scales<T>());
   } catch (const elimination_overflow&) {
-    const view<T> d = allocate<T>(on, A.rows, 1);
+    const view<T> d = allocate_like(on, A.col(0));
     reduce(on, reduction::max, results::per_column, d.transpose(),
            {"fabs(x0)", A.transpose()}, A.transpose().template as<void>());
     map(on, d, {"x0 > s0 ? ldexp(s0, -ilogb(x0)) : 1", d, largest_row<T>});

@@ -26,7 +26,7 @@ template <typename T>
 void getrf(stream& on, const lu_factors<T>& f, index first, index width,
            pivot_status pivots) {
   constexpr index wide_panel = 32;
-  backend<T>& kernels = backend_of<T>(on);
+  backend<T>& kernels = backend_for(on, f.packed);
   const lu_panel<T> panel{f.packed.below(first),
                           first,
                           width,
@@ -50,7 +50,7 @@ void getrf(stream& on, const lu_factors<T>& f, index first, index width,
 /** Overwrites a square A, stored by columns, with its factors. */
 template <typename T>
 lu_factors<T> getrf(stream& on, const view<T>& A, pivot_status pivots) {
-  const view<int> indices = allocate<int>(on, A.rows, 2);
+  const view<int> indices = allocate_like(on, A.template as<int>().left(2));
   lu_factors<T> f{A, indices.col(0), indices.col(1)};
   map(on, f.sources, {"i"});
   if (!A.empty()) getrf(on, f, 0, A.rows, pivots);

@@ -15,7 +15,7 @@ namespace stan::math::gpu::detail {
  */
 template <typename T>
 void potrf(stream& on, const view<T>& A, pivot_status pivots) {
-  backend<T>& kernels = backend_of<T>(on);
+  backend<T>& kernels = backend_for(on, A);
   if (A.empty() || kernels.potrf(on, A, pivots)) return;
   const index n1 = split_for_tiles(A.cols, kernels.blocks().triangle);
   const view<T> A21 = A.left(n1).below(n1);

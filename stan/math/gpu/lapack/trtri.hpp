@@ -13,7 +13,7 @@ namespace stan::math::gpu::detail {
 /** L^-1 in fresh memory, with zeros above the diagonal: n^3 / 3 operations. */
 template <typename T>
 view<T> trtri(stream& on, const triangle<T>& L) {
-  view<T> X = identity_matrix<T>(on, L.order());
+  view<T> X = identity_like(on, L.entries);
   trsm(on, L, X.lower());
   return X;
 }
@@ -24,7 +24,7 @@ view<T> trtri(stream& on, const triangle<T>& L) {
  */
 template <typename T>
 view<T> inverse_transposed(stream& on, const view<T>& L) {
-  const view<T> X = identity_matrix<T>(on, L.rows).lower();
+  const view<T> X = identity_like(on, L).lower();
   trsm(on, X, lower_triangle(L));
   return X.transpose();
 }

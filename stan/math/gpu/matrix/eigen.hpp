@@ -12,6 +12,7 @@
 #include <Eigen/Core>
 #include <Eigen/LU>
 #endif
+#include <unsupported/Eigen/BVH>
 
 namespace stan::math::gpu::detail {
 

@@ -31,6 +31,18 @@ void symmetric_trsm(stream& on, const view<T>& S, const triangle<T>& L) {
   assign(on, S.block(n1, 0, n2, n1), S12.transpose());
 }
 
+/** L^-T S L^-1, where S is symmetric with the lower half of L^T L_adj / 2. */
+template <typename T>
+view<T> cholesky_adjoint(stream& on, const triangle<T>& L,
+                         const view<T>& L_adj) {
+  view<T> S = allocate_like(on, L.entries);
+  gemm(on, 0.5, L.entries.transpose(), L_adj.lower(), 0, S.lower(),
+       workspace::lean, upper_half::mirror);
+  trsm(on, L.transpose(), S);
+  symmetric_trsm(on, S, L);
+  return S;
+}
+
 }  // namespace detail
 
 /**
@@ -45,15 +57,8 @@ auto cholesky_decompose_adjoint(const view_gpu<T>& L, const view_gpu<T>& L_adj,
   detail::require_same_shape("L", L, "L_adj", L_adj);
   auto S = detail::empty_view<T>(0, 0);
   if (L.size() > 0) {
-    // L^-T S L^-1, where S is symmetric with the lower triangle of L^T L_adj
-    // / 2.
-    detail::stream& on = op.on();
-    S = allocate_like(on, factor.entries);
-    gemm(on, 0.5, factor.entries.transpose(), detail::view_of(L_adj).lower(), 0,
-         S.lower(), detail::workspace::lean, detail::upper_half::mirror);
-    trsm(on, factor.transpose(), S);
-    symmetric_trsm(on, S, factor);
-    detail::check_solution(on, "L", factor, S);
+    S = cholesky_adjoint(op.on(), factor, detail::view_of(L_adj));
+    detail::check_solution(op.on(), "L", factor, S);
   }
   return detail::contribute(op, detail::contribution<T>{1, S}.symmetric_part(),
                             std::forward<Into>(into)...);

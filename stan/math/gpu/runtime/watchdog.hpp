@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "stan/math/gpu/runtime/discovery/device_info.hpp"
+#include "stan/math/gpu/runtime/launch.hpp"
 #include "stan/math/gpu/support/integers.hpp"
 
 namespace stan::math::gpu::detail {
@@ -21,6 +22,20 @@ inline index pieces_per_launch(const device_info& info, double operations) {
   const double pieces =
       per_unit * info.compute_units / (std::max)(operations, 1.0);
   return (std::max)(static_cast<index>(pieces), index{1});
+}
+
+/**
+ * Enqueues groups of `operations` each, in launches that are short enough. The
+ * kernel's first parameter is the number of a launch's first group.
+ */
+template <typename... Arguments>
+void launch_in_pieces(stream& on, kernel& what, index groups, index operations,
+                      const Arguments&... arguments) {
+  const index at_once =
+      pieces_per_launch(on.device().info, static_cast<double>(operations));
+  for (index first = 0; first < groups; first += at_once)
+    launch(on, what, (std::min)(at_once, groups - first), narrow(first),
+           arguments...);
 }
 
 }  // namespace stan::math::gpu::detail

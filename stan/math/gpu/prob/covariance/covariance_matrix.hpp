@@ -16,9 +16,9 @@ namespace stan::math::gpu {
 
 namespace detail {
 
-template <typename T>
-void require_same_dimensions(const view_gpu<T>& X, const char* name,
-                             const view_gpu<T>& other) {
+template <typename Points, typename Others>
+void require_same_dimensions(const Points& X, const char* name,
+                             const Others& other) {
   if (X.cols() != other.cols()) {
     fail<std::invalid_argument>(
         "X is ", shape(X), " and ", name, " is ", shape(other),

@@ -18,15 +18,6 @@
 
 namespace stan::math::gpu::detail {
 
-/** Each entry of a column, as a batch of rows x cols matrices that are full of
- * it. */
-template <typename T>
-view<T> spread(const view<T>& column, index rows, index cols) {
-  view<T> batch = column.transpose().batch_of_columns().block(0, 0, rows, cols);
-  batch.row_stride = batch.col_stride = 0;
-  return batch;
-}
-
 /**
  * result(j, c) = the sum over i of a formula, for each of a term's dimensions
  * c. In it x0 is M(i, j), x1 and x2 are that coordinate of X(i, :) and Y(j, :),

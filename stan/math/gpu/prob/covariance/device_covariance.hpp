@@ -5,7 +5,10 @@
 #ifdef STAN_MATH_GPU
 
 #include <algorithm>
+#include <utility>
+#include <vector>
 
+#include "stan/math/gpu/backend/portable/gemm/plan.hpp"
 #include "stan/math/gpu/backend/portable/set_values.hpp"
 #include "stan/math/gpu/expr/reduce.hpp"
 #include "stan/math/gpu/prob/covariance/program.hpp"
@@ -69,6 +72,26 @@ class device_covariance {
   stream& on() const { return on_; }
   const covariance_program& program() const { return program_; }
   int unit() const { return program_.unit; }
+  /** Those for one pair of points, roughly. */
+  double operations() const { return operations_; }
+
+  /** The kernel `name`, whose sources may call k() of terms.cl. */
+  kernel_spec spec(const char* name, std::vector<const char*> sources,
+                   int group) const {
+    sources.insert(sources.begin(), {view_source, carry_source,
+                                     difference_source, terms_source});
+    kernel_spec made = kernel_spec::of<T>(name, std::move(sources), group);
+    made.define("STATEMENTS", program_.code)
+        .define("PARAMETERS", program_.registers)
+        .define("TERMS", static_cast<int>(program_.terms.size()));
+    return made;
+  }
+
+  /** It reaches such a kernel as the two buffers of `tables`. */
+  friend void add_argument(argument_list& list, const device_covariance& k) {
+    list.add(k.reals_.buffer());
+    list.add(k.integers_.buffer());
+  }
 
   /** K = k(X, Y) + noise, for a full or lower K, whose diagonal also goes to
    * `diagonal`. */
@@ -97,7 +120,7 @@ class device_covariance {
     const view<T>& W = weights.W;
     const device_info& info = on_.device().info;
     kernel& k =
-        kernel_for(on_, spec("covariance_gradient", gradient_source)
+        kernel_for(on_, tiled("covariance_gradient", gradient_source)
                             .define("WEIGHTS", static_cast<int>(weights.kind)));
     const index groups = (std::min)(8 * index{info.compute_units}, tiles(W));
     const double row_operations = operations_ * static_cast<double>(W.cols) / 2;
@@ -106,9 +129,9 @@ class device_covariance {
     const view<T> sums =
         allocate<T>(on_, groups * ceil_div(W.rows, strip), result.rows);
     for (index top = 0; top < W.rows; top += strip) {
-      launch(on_, k, groups, sums.below(top / strip * groups), X, Y,
-             reals_.buffer(), integers_.buffer(), W, weights.a, weights.sigma,
-             narrow(top), narrow((std::min)(top + strip, W.rows)));
+      launch(on_, k, groups, sums.below(top / strip * groups), X, Y, *this, W,
+             weights.a, weights.sigma, narrow(top),
+             narrow((std::min)(top + strip, W.rows)));
     }
     sum_columns(on_, result.transpose(), {"x0", sums});
   }
@@ -121,16 +144,10 @@ class device_covariance {
     return ceil_div(K.rows, tile_m) * ceil_div(K.cols, tile_n);
   }
 
-  kernel_spec spec(const char* name, const char* source) const {
-    kernel_spec made = kernel_spec::of<T>(
-        name, {view_source, difference_source, terms_source, source},
-        on_.device().group);
-    made.define("STATEMENTS", program_.code)
-        .define("PARAMETERS", program_.registers)
-        .define("TERMS", static_cast<int>(program_.terms.size()))
+  kernel_spec tiled(const char* name, const char* source) const {
+    return spec(name, {source}, on_.device().group)
         .define("TILE_M", tile_m)
         .define("TILE_N", tile_n);
-    return made;
   }
 
   void fill_with(const char* output, const view<T>& K, const view<T>& X,
@@ -138,13 +155,12 @@ class device_covariance {
                  int chosen) const {
     if (K.empty()) return;
     kernel& k = kernel_for(
-        on_, spec("covariance", evaluate_source).define("OUTPUT", output));
+        on_, tiled("covariance", evaluate_source).define("OUTPUT", output));
     const index at_once =
         pieces_per_launch(on_.device().info, operations_ * tile_m * tile_n);
     for (index first = 0; first < tiles(K); first += at_once) {
-      launch(on_, k, (std::min)(at_once, tiles(K) - first), K, X, Y,
-             reals_.buffer(), integers_.buffer(), V, D, noise, chosen,
-             narrow(first));
+      launch(on_, k, (std::min)(at_once, tiles(K) - first), K, X, Y, *this, V,
+             D, noise, chosen, narrow(first));
     }
   }
 
@@ -152,7 +168,7 @@ class device_covariance {
   covariance_program program_;
   view<T> reals_;
   view<int> integers_;
-  double operations_;  ///< for one pair of points, roughly
+  double operations_;
 };
 
 }  // namespace stan::math::gpu::detail

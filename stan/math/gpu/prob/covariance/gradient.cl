@@ -26,17 +26,6 @@ HELPER real group_sum(real value, __local real* partial) {
   return partial[0];
 }
 
-// sum += a b. An item may add millions of terms, so float carries its error along.
-HELPER void add_product(real* sum, real* error, real a, real b) {
-  if (REAL_BYTES == 8) {
-    *sum += a * b;
-  } else {
-    const real term = fma(a, b, *error), total = *sum + term;
-    *error = isfinite(total) ? term - (total - *sum) : 0;
-    *sum = total;
-  }
-}
-
 KERNEL covariance_gradient(__global real* sums_buffer, layout sums_layout,
                            __global real* x_buffer, layout x_layout,
                            __global real* y_buffer, layout y_layout,

@@ -83,6 +83,8 @@ TEST(faults, in_any_call_are_survived) {
   matrix_gpu S(s);
   const auto v = S.col(0);
   const cov::function k = cov::exp_quad(1, 2);
+  const math::batch_gpu<double> items(S, 1);
+  const math::vecchia_gpu points(s.col(0), 2);
   const auto scalar = [](double value) {
     driver().calls_until_fault = -1;
     return up(eye(1) * value);
@@ -120,6 +122,8 @@ TEST(faults, in_any_call_are_survived) {
           {"gp_log_marginal_gradient",
            [&] { return gp_log_marginal_gradient(k, v, v, 1).d_y; }},
           {"gp_predict", [&] { return gp_predict(k, v, v, 1, v).variance; }},
+          {"log_determinant_spd", [&] { return log_determinant_spd(items); }},
+          {"gp_predict", [&] { return gp_predict(k, points, v, 1, v).mean; }},
           {"inv_logit", [&] { return inv_logit(S); }},
           {"log_sum_exp", [&] { return scalar(log_sum_exp(S.array() + 1)); }},
           {"gather_rows",

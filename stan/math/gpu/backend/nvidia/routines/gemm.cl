@@ -9,9 +9,9 @@ KERNEL tensor_gemm(__global double* c_buffer, layout c_layout,
                    double beta, plan p, __global double* workspace WEIGHT_PARAMETERS) {
   __local double memory[LARGER(STAGES * STAGE, TILE_N * TILE_PITCH)] FOR_COPIES;
   __local mbarrier barriers[2 * STAGES];
-  const task t = take_task(dense(view(a_buffer, a_layout), A_BY_ROWS),
-                           dense(view(b_buffer, b_layout), B_BY_ROWS),
-                           view(c_buffer, c_layout), alpha, beta, p, workspace);
+  const task t = take_task(dense(item_of(a_buffer, a_layout, p), A_BY_ROWS),
+                           dense(item_of(b_buffer, b_layout, p), B_BY_ROWS),
+                           item_of(c_buffer, c_layout, p), alpha, beta, p, workspace);
   if (band_misses(t.C, TILE_M, TILE_N)) return;
 
   block sum[BLOCKS_M][BLOCKS_N] = {{{{{0}}}}};

@@ -57,9 +57,9 @@ KERNEL gemm(__global real* c_buffer, layout c_layout, __global real* a_buffer,
             real alpha, real beta, plan p, __global real* workspace WEIGHT_PARAMETERS) {
   __local real a_slab[DEPTH * PITCH(TILE_M)] __attribute__((aligned(16)));
   __local real b_slab[DEPTH * PITCH(TILE_N)] __attribute__((aligned(16)));
-  const task t = take_task(dense(view(a_buffer, a_layout), A_BY_ROWS),
-                           dense(view(b_buffer, b_layout), B_BY_ROWS),
-                           view(c_buffer, c_layout), alpha, beta, p, workspace);
+  const task t = take_task(dense(item_of(a_buffer, a_layout, p), A_BY_ROWS),
+                           dense(item_of(b_buffer, b_layout, p), B_BY_ROWS),
+                           item_of(c_buffer, c_layout, p), alpha, beta, p, workspace);
   const int x = ITEM % ITEMS_M, y = ITEM / ITEMS_M;
   real sum[OWN_N][OWN_M] = {{0}};
 #if CARRY

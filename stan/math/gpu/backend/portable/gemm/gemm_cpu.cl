@@ -86,9 +86,9 @@ KERNEL gemm_cpu(__global real* c_buffer, layout c_layout,
   __local real b_slab[TILE_N * DEPTH] __attribute__((aligned(64)));
   real tile[TILE_M * TILE_N] __attribute__((aligned(64)));
   real high[CARRY ? TILE_M * TILE_N : 1];
-  const task t = take_task(dense(view(a_buffer, a_layout), A_BY_ROWS),
-                           dense(view(b_buffer, b_layout), B_BY_ROWS),
-                           view(c_buffer, c_layout), alpha, beta, p, workspace);
+  const task t = take_task(dense(item_of(a_buffer, a_layout, p), A_BY_ROWS),
+                           dense(item_of(b_buffer, b_layout, p), B_BY_ROWS),
+                           item_of(c_buffer, c_layout, p), alpha, beta, p, workspace);
   const int rows = min(TILE_M, t.C.rows), cols = min(TILE_N, t.C.cols);
   for (int e = 0; e < TILE_M * TILE_N; ++e) tile[e] = 0;
   for (int e = 0; CARRY && e < TILE_M * cols; ++e) high[e] = 0;

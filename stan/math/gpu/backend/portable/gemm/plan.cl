@@ -6,6 +6,7 @@ R"=====(
 // inner dimension each and leave their sums in a workspace for reduce_slices.
 // That fills the device when tiles are few, or the last round of them is.
 //
+// If BATCHED, each item of a batch has `whole` tiles, and none is sliced.
 // If WEIGHTED, column k of B counts times W(k).
 // If CARRY is not 0, each sum is carried on (carry.cl) after that many columns.
 
@@ -26,6 +27,11 @@ typedef struct {
   int lower;   // number only the tiles on and below the diagonal
   int mirror;  // also write each entry to its mirror image
 } plan;
+
+// The matrix that this group works on.
+HELPER matrix item_of(__global real* buffer, layout l, plan p) {
+  return view(buffer, BATCHED ? batch_item(l, (p.first + (int)get_group_id(0)) / p.whole) : l);
+}
 
 // The first row and column of tile number `id`.
 HELPER int2 locate_tile(matrix C, plan p, int id) {
@@ -65,7 +71,8 @@ HELPER matrix mirror_of(matrix C, plan p, int2 tile) {
 
 HELPER task take_task(matrix A, matrix B, matrix C, real alpha, real beta,
                       plan p, __global real* workspace) {
-  const int id = p.first + get_group_id(0), part = id - p.whole;
+  const int group = p.first + get_group_id(0);
+  const int id = BATCHED ? modulo(group, p.whole) : group, part = id - p.whole;
   const int2 tile =
       locate_tile(C, p, part < 0 ? id : p.whole + part / p.slices);
   task t = {corner(A, tile.x, 0),

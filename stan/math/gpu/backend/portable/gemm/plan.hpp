@@ -54,6 +54,7 @@ struct gemm_size {
   bool triangular;  ///< an operand is, so tiles differ in length
   index workspace;  ///< the most entries that the slices may take
   index units;      ///< the device's compute units
+  index items = 1;  ///< of a batch, whose tiles are never sliced
 
   /**
    * Whether the sums are so long that they must carry their rounding errors.
@@ -74,8 +75,9 @@ gemm_size size_of(const gemm_problem<T>& p, const device_info& info) {
           p.A.cols,
           p.C.is_lower() && p.C.rows >= p.C.cols,
           !p.A.is_full() || !p.B.is_full(),
-          static_cast<index>(bytes / sizeof(T)),
-          info.compute_units};
+          p.C.count > 1 ? 0 : static_cast<index>(bytes / sizeof(T)),
+          info.compute_units,
+          p.C.count};
 }
 
 struct gemm_schedule {
@@ -84,13 +86,16 @@ struct gemm_schedule {
   index tiles;
   double microseconds;
   bool long_sums;  ///< whether the sums are carried
+  index items;
 
   bool is_better_than(const gemm_schedule& other) const {
     return long_sums != other.long_sums ? long_sums
                                         : microseconds < other.microseconds;
   }
   index sliced_tiles() const { return tiles - plan.whole; }
-  index groups() const { return plan.whole + sliced_tiles() * plan.slices; }
+  index groups() const {
+    return plan.whole * items + sliced_tiles() * plan.slices;
+  }
 };
 
 inline gemm_schedule schedule_shape(const gemm_shape& shape,
@@ -114,14 +119,15 @@ inline gemm_schedule schedule_shape(const gemm_shape& shape,
 
   // Tiles of unequal length even out by themselves, once there are enough.
   const bool evens_out = size.triangular && tiles >= 2 * units * shape.resident;
-  gemm_schedule best{
-      shape,
-      {0, narrow(tiles), 1, lower ? 1 : 0, 0},
-      tiles,
-      time(evens_out ? static_cast<double>(tiles) / static_cast<double>(units)
-                     : rounds(tiles),
-           size.k),
-      size.has_long_sums() && shape.can_carry()};
+  gemm_schedule best{shape,
+                     {0, narrow(tiles), 1, lower ? 1 : 0, 0},
+                     tiles,
+                     time(evens_out ? static_cast<double>(tiles * size.items) /
+                                          static_cast<double>(units)
+                                    : rounds(tiles * size.items),
+                          size.k),
+                     size.has_long_sums() && shape.can_carry(),
+                     size.items};
   const index whole = tiles - tiles % (units * shape.resident);
   const index rest = tiles - whole;
   if (rest == 0 || evens_out) return best;
@@ -162,10 +168,13 @@ struct operand_forms {
   bool b_by_rows;
   bool weighted = false;
 
+  bool batched = false;
+
   template <typename T>
   static operand_forms of(const view<T>& A, const view<T>& B,
                           const view<T>& weights = {}) {
-    return {A.row_stride != 1, B.row_stride != 1, !weights.empty()};
+    return {A.row_stride != 1, B.row_stride != 1, !weights.empty(),
+            A.count > 1 || B.count > 1};
   }
 };
 
@@ -176,7 +185,8 @@ inline kernel_spec& define_tile(kernel_spec& spec, const gemm_shape& shape,
       .define("DEPTH", shape.depth)
       .define("A_BY_ROWS", forms.a_by_rows)
       .define("B_BY_ROWS", forms.b_by_rows)
-      .define("WEIGHTED", forms.weighted);
+      .define("WEIGHTED", forms.weighted)
+      .define("BATCHED", forms.batched);
 }
 
 }  // namespace stan::math::gpu::detail

@@ -30,6 +30,7 @@ void reduce_slices(stream& on, const gemm_problem<T>& p,
               .define("TILE_M", shape.tile_m)
               .define("TILE_N", shape.tile_n)
               .define("DEPTH", 1)
+              .define("BATCHED", 0)
               .define("CARRY", schedule.long_sums)
               .define("PATCH", patch));
   launch(

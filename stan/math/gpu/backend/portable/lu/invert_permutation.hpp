@@ -19,7 +19,8 @@ inline view<int> invert_permutation(stream& on, const view<int>& p) {
       on, kernel_spec::of<float>("invert_permutation",
                                  {view_source, invert_permutation_source},
                                  on.device().group));
-  launch(on, k, ceil_div(p.rows, k.group), inverse, p);
+  launch(on, k, ceil_div(p.count * p.rows, k.group), inverse, p,
+         narrow(p.count));
   return inverse;
 }
 
