@@ -27,3 +27,14 @@ if(STAN_OPENCL)
     "${STAN_MATH_GPU_OPENCL_HPP}" ${OpenCL_INCLUDE_DIRS})
   target_link_libraries(stan::math_gpu INTERFACE ${CMAKE_THREAD_LIBS_INIT} ${OpenCL_LIBRARIES})
 endif()
+
+# stan::math_gpu_distributed exists where StarPU and Open MPI do.
+find_package(PkgConfig QUIET)
+if(STAN_OPENCL AND PKG_CONFIG_FOUND)
+  pkg_check_modules(STAN_MATH_GPU_STARPU QUIET IMPORTED_TARGET GLOBAL starpumpi-1.3 ompi)
+  if(STAN_MATH_GPU_STARPU_FOUND)
+    add_library(stan::math_gpu_distributed INTERFACE IMPORTED GLOBAL)
+    target_link_libraries(stan::math_gpu_distributed INTERFACE
+      stan::math_gpu PkgConfig::STAN_MATH_GPU_STARPU)
+  endif()
+endif()

@@ -55,6 +55,16 @@ inline std::string number(double value) {
       (std::max)(i, j) + 1);
 }
 
+/** For anything with rows(), cols() and (i, j). */
+template <typename Matrix>
+void require_finite_on_host(const char* name, const Matrix& A) {
+  for (decltype(A.cols()) j = 0; j < A.cols(); ++j) {
+    for (decltype(A.rows()) i = 0; i < A.rows(); ++i) {
+      if (!is_finite(A(i, j))) fail_not_finite(name, i, j, A(i, j));
+    }
+  }
+}
+
 [[noreturn]] inline void fail_not_symmetric(const char* name, std::int64_t i,
                                             std::int64_t j, double value,
                                             double mirror) {

@@ -52,6 +52,14 @@ void upload(stream& on, const view<T>& C,
   upload(on, C, plain.data(), plain.rows());
 }
 
+/** A in fresh device memory. */
+template <typename T, typename Derived>
+view<T> send_matrix(stream& on, const Eigen::DenseBase<Derived>& A) {
+  view<T> C = allocate<T>(on, A.rows(), A.cols());
+  upload(on, C, A);
+  return C;
+}
+
 template <typename T, typename Derived>
 void download(stream& on, Eigen::DenseBase<Derived>& destination,
               const view<T>& A) {

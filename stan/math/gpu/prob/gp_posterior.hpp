@@ -183,6 +183,21 @@ void whiten_covariances(const device_covariance<T>& k, const gp_factors<T>& f,
   trsm(k.on(), lower_triangle(f.L()), V);
 }
 
+/** How far below 0 rounding can take a variance given n points, beside the
+ * prior's. */
+template <typename T>
+double variance_rounding(index n) {
+  return 4 * std::sqrt(roundoff<T>) + 4 * roundoff<T> * static_cast<double>(n);
+}
+
+[[noreturn]] inline void fail_negative_variance(index row, double variance) {
+  fail<std::domain_error>("the variance at row ", row + 1, " of X_new is ",
+                          number(variance),
+                          ". The covariance function is not positive definite "
+                          "at these points (periodic is so in one dimension "
+                          "only), or sigma is too small for the precision");
+}
+
 /**
  * Sets to 0 the posterior variances that rounding made negative. One that is
  * further below is an error: the covariance function is not positive definite
@@ -192,19 +207,13 @@ template <typename T>
 void clamp_variances(deferred_checks<T>& checks, const view<T>& variance,
                      const view<T>& prior, index n, int unit) {
   stream& on = checks.on();
-  const double rounding =
-      4 * std::sqrt(roundoff<T>) + 4 * roundoff<T> * static_cast<double>(n);
   const view<T> unclamped = clone(on, variance);
   const formula<T> negative("x0 >= -s0 * x1 ? 0 : 1", unclamped, prior,
-                            rounding);
+                            variance_rounding<T>(n));
   checks.require_none(negative, [&on, negative, unclamped, unit] {
     const index i = find_first(on, negative).value().i;
-    fail<std::domain_error>(
-        "the variance at row ", i + 1, " of X_new is ",
-        number(std::ldexp(double{download_entry(on, unclamped, i)}, 2 * unit)),
-        ". The covariance function is not positive definite at these points "
-        "(periodic is so in one "
-        "dimension only), or sigma is too small for the precision");
+    fail_negative_variance(
+        i, std::ldexp(double{download_entry(on, unclamped, i)}, 2 * unit));
   });
   map(on, variance, {"x0 < 0 ? 0 : x0", variance});
 }

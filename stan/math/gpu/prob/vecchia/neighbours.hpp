@@ -42,11 +42,7 @@ column_major<double> point_columns(const char* name,
                                    const Eigen::DenseBase<Derived>& X) {
   column_major<double> points =
       X.derived().matrix().template cast<double>().transpose();
-  for (Eigen::Index i = 0; i < points.cols(); ++i) {
-    for (Eigen::Index c = 0; c < points.rows(); ++c) {
-      if (!is_finite(points(c, i))) fail_not_finite(name, i, c, points(c, i));
-    }
-  }
+  require_finite_on_host(name, points.transpose());
   return points;
 }
 

@@ -38,13 +38,6 @@ struct neighbour_graph {
   view<int> places;  ///< in `neighbours`, counted column by column
 };
 
-template <typename T, typename Derived>
-view<T> send_matrix(stream& on, const Eigen::DenseBase<Derived>& A) {
-  view<T> C = allocate<T>(on, A.rows(), A.cols());
-  upload(on, C, A);
-  return C;
-}
-
 /** Sends the table, and its inverse, which a counting sort finds. */
 template <typename T>
 void send_neighbours(stream& on, neighbour_graph<T>& graph,

@@ -1,0 +1,84 @@
+#ifndef STAN_MATH_GPU_DISTRIBUTED_PINNED_MEMORY_HPP_
+#define STAN_MATH_GPU_DISTRIBUTED_PINNED_MEMORY_HPP_
+
+#include "stan/math/gpu/support/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include <cerrno>
+#include <cstddef>
+#include <cstdlib>
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "stan/math/gpu/distributed/starpu.hpp"
+
+namespace stan::math::gpu::detail {
+
+/**
+ * Gives StarPU its host memory, which it does not pin for OpenCL by itself. A
+ * mapped buffer is pinned, and so moves to a GPU several times faster.
+ */
+class pinned_memory {
+ public:
+  /** With a null queue, or when the driver has no more, memory is ordinary. */
+  static void supply_from(const cl::CommandQueue& queue) {
+    const std::lock_guard<std::mutex> lock(state().mutex_);
+    state().queue_ = queue;
+    starpu_malloc_set_hooks(allocate, release);
+  }
+
+ private:
+  static pinned_memory& state() {
+    static auto* only = new pinned_memory;
+    return *only;
+  }
+
+  static int allocate(unsigned /*node*/, void** address, std::size_t bytes,
+                      int /*flags*/) {
+    *address = state().map(bytes);
+    if (*address == nullptr) *address = std::malloc(bytes);
+    return *address != nullptr ? 0 : -ENOMEM;
+  }
+
+  static int release(unsigned /*node*/, void* address, std::size_t /*bytes*/,
+                     int /*flags*/) {
+    if (!state().unmap(address)) std::free(address);
+    return 0;
+  }
+
+  void* map(std::size_t bytes) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    if (queue_() == nullptr) return nullptr;
+    cl_context context = nullptr;
+    clGetCommandQueueInfo(queue_(), CL_QUEUE_CONTEXT, sizeof(context), &context,
+                          nullptr);  // NOLINT: a pointer's size
+    cl::Buffer buffer(clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, bytes,
+                                     nullptr, nullptr));
+    if (buffer() == nullptr) return nullptr;
+    void* address = clEnqueueMapBuffer(queue_(), buffer(), CL_TRUE,
+                                       CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
+                                       nullptr, nullptr, nullptr);
+    if (address != nullptr) buffers_[address] = {queue_, std::move(buffer)};
+    return address;
+  }
+
+  bool unmap(void* address) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    const auto found = buffers_.extract(address);
+    if (found.empty()) return false;
+    const auto& [queue, buffer] = found.mapped();
+    clEnqueueUnmapMemObject(queue(), buffer(), address, 0, nullptr, nullptr);
+    clFinish(queue());
+    return true;
+  }
+
+  std::mutex mutex_;
+  cl::CommandQueue queue_;
+  std::map<void*, std::pair<cl::CommandQueue, cl::Buffer>> buffers_;
+};
+
+}  // namespace stan::math::gpu::detail
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_DISTRIBUTED_PINNED_MEMORY_HPP_

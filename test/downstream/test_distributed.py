@@ -1,0 +1,43 @@
+"""distributed.hpp, alone and under mpirun, on the loopback."""
+
+from harness import HERE, ROOT, Case
+
+MPIRUN = ("mpirun --allow-run-as-root --oversubscribe --bind-to none"
+          " --host localhost --mca btl self,vader"
+          " --mca oob_tcp_if_include lo -n").split()
+
+
+class Distributed(Case):
+    def launch(self, ranks, *arguments, **environment):
+        launcher = [*MPIRUN, ranks] if ranks else []
+        done = self.attempt(
+            "timeout", 300, *launcher, "out/client", *arguments,
+            GTEST_COLOR="no",
+            STARPU_HOME=str(self.folder), OMPI_MCA_mpi_yield_when_idle="1",
+            OCL_ICD_VENDORS="/etc/OpenCL/vendors/pocl.icd", **environment)
+        self.assertNotEqual(done.returncode, 124, "it hung")
+        return done
+
+    def agrees(self, ranks, **environment):
+        done = self.launch(ranks, **environment)
+        self.assertEqual(done.returncode, 0, done.stdout[-6000:])
+        self.assertEqual(done.stdout.count("[  PASSED  ]"), max(ranks, 1))
+
+    def refuses(self, text, ranks, *arguments, **environment):
+        done = self.launch(ranks, *arguments, **environment)
+        self.assertNotEqual(done.returncode, 0)
+        self.assertIn(text, done.stdout)
+
+    def test_every_layout(self):
+        self.succeed("make", "install", f"PREFIX={self.folder}", cwd=ROOT)
+        self.succeed("cmake", "-S", HERE / "distributed", "-B", "out",
+                     f"-DCMAKE_PREFIX_PATH={self.folder}")
+        self.succeed("cmake", "--build", "out")
+        two = {"POCL_DEVICES": "pthread pthread"}
+        self.agrees(0, DEVICES="2", RESTART="1", **two)
+        self.agrees(1, CAP="1")  # 8 tiles, where the matrices have 15
+        self.agrees(2, RESTART="1", **two)
+        self.agrees(4, CAP="1")
+        self.refuses("Raise the memory cap", 2, "work", CAP="1", TILE="256")
+        self.refuses("signal 9", 2, "die")
+        self.refuses("make different calls", 2, "leave")
