@@ -8,10 +8,10 @@
 #include <cstdio>
 #include <exception>
 #include <fstream>
-#include <stan/math/gpu.hpp>
 #include <string>
 
 #include "bfgs.hpp"  // NOLINT(build/include_subdir)
+#include "stan/math/gpu.hpp"
 
 namespace math = stan::math;
 namespace cov = stan::math::gpu::cov;

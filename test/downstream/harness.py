@@ -1,6 +1,7 @@
 """What the downstream tests share."""
 
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -13,6 +14,10 @@ EIGEN = os.environ.get("EIGEN") or "/usr/include/eigen3"
 OUTER_MAKE = "MAKEFLAGS MFLAGS MAKELEVEL STAN_OPENCL CXX EIGEN BOOST".split()
 FLAGS = ["-std=c++17", "-Wall", "-Wextra", "-Werror", "-DSTAN_OPENCL",
          f"-I{ROOT}", "-isystem", EIGEN]
+
+
+def samples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
 
 
 class Case(unittest.TestCase):

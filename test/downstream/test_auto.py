@@ -188,6 +188,12 @@ class Auto(Case):
             self.assertEqual((self.folder / "model.o").read_text(), source)
 
     @slow
+    def test_any_signs(self):
+        self.check_program("any_signs", "STAN_MATH_GPU_ANY_SIGNS=true")
+        self.assertNotIn("back to the host", self.report)
+        self.check_traffic()
+
+    @slow
     def test_stancs_optimiser(self):
         self.check_program("user_functions", "STANCFLAGS=--O1")
 
@@ -200,13 +206,17 @@ class Auto(Case):
         shutil.copy(PROGRAMS / "marginal.stan", self.folder)
         (self.folder / "data.json").write_text(json.dumps(data(8)))
         self.make(self.folder / "marginal", "-n")
+        # As cmdstan_options() of the packages, with no line in make/local.
+        shutil.copy(CMDSTAN / "make/local",
+                    self.folder / "marginal.cmdstan/make")
         said = self.succeed(
             "micromamba", "run", "-p", CMDSTAN.parents[1], "env",
             f"CMDSTAN={self.folder}/marginal.cmdstan",
             ROOT / "build/python/bin/python", "-c",
             "import cmdstanpy; cmdstanpy.CmdStanModel("
             "stan_file='marginal.stan',"
-            "cpp_options={'STAN_MATH_GPU_AUTO': True}"
+            "cpp_options={'STAN_MATH_GPU_AUTO': True,"
+            f"'MAKEFILES': '{ROOT}/stan/math/gpu/cmdstan/cmdstan.mk'}}"
             ").optimize('data.json', seed=1, show_console=True)", **FORCED)
         self.assertIn("kernel path", said)
 

@@ -1,26 +1,75 @@
-"""The R package and the Python module."""
+"""The Python and R packages, installed outside the checkout."""
 
-import shutil
+import re
+import sys
 
-from harness import FLAGS, HERE, ROOT, Case
+from harness import HERE, ROOT, Case, samples
 
-PYTHON = "/usr/bin/python3"  # the one that Debian's packages are for
+LINKING_TO = {
+    "DESCRIPTION": "Package: client\nVersion: 1.0\nImports: Rcpp\n"
+                   "LinkingTo: Rcpp, RcppEigen, stanmathgpu\n",
+    "NAMESPACE": "useDynLib(client)\nimport(Rcpp)\n",
+    "src/Makevars": "CXX_STD = CXX17\nPKG_CPPFLAGS = -DSTAN_OPENCL\n"
+                    "PKG_LIBS = -lOpenCL\n",
+    "src/client.cpp": "#include <stan/math/gpu/matrix_gpu.hpp>\n"
+                      'extern "C" void root(double* x) {\n'
+                      "  const auto A = stan::math::identity(2) * *x;\n"
+                      "  *x = cholesky_decompose(A)(1, 1);\n}\n"}
 
 
 class Clients(Case):
-    def test_r_package(self):
-        self.succeed("make", "install", f"PREFIX={self.folder}", cwd=ROOT)
-        shutil.copytree(HERE / "r/gpulinalg", self.folder / "source")
-        (self.folder / "Makevars").write_text("CXX17FLAGS = -O0 -w\n")
-        self.succeed("R", "CMD", "INSTALL", "--library=.", "source",
-                     PKG_CONFIG_PATH=f"{self.folder}/share/pkgconfig",
-                     R_MAKEVARS_USER=f"{self.folder}/Makevars")
-        self.succeed("Rscript", HERE / "r/check.R", R_LIBS=str(self.folder))
+    def test_the_versions_agree(self):
+        config = (ROOT / "stan/math/gpu/support/config.hpp").read_text()
+        version = ".".join(re.findall(r"define \w+_VERSION_\w+ (\d+)", config))
+        for file, line in (("pyproject.toml", f'version = "{version}"\n'),
+                           ("bindings/r/DESCRIPTION", f"Version: {version}\n"),
+                           ("CHANGELOG.md", f"## {version}\n")):
+            self.assertIn(line, (ROOT / file).read_text())
 
-    def test_python_module(self):
-        includes = self.succeed(PYTHON + "-config", "--includes").split()
-        self.succeed("g++", *FLAGS, *includes, "-shared", "-fPIC",
-                     HERE / "python/gpulinalg.cpp", "-o", "gpulinalg.so",
-                     "-lOpenCL")
-        self.succeed(PYTHON, HERE / "python/test_module.py",
-                     PYTHONPATH=str(self.folder))
+    def environment(self, name, *packages):
+        self.succeed(sys.executable, "-m", "venv", name)
+        self.succeed(f"{name}/bin/pip", "install", "--no-compile", *packages)
+
+    def test_python_package(self):
+        source = self.copy_of_project()
+        for command in ("init", "add .", "commit -m all"):
+            self.succeed("git", "-c", "user.name=test", "-c", "user.email=",
+                         *command.split(), cwd=source)
+        self.environment("two", "numpy>=2", "scikit-learn", "pytest")
+        self.succeed("two/bin/pip", "wheel", "--no-deps",
+                     f"git+file://{source}", SKBUILD_CMAKE_BUILD_TYPE="None")
+        wheel = next(self.folder.glob("*.whl"))
+        self.succeed("two/bin/pip", "install", wheel)
+        self.environment("one", "numpy<2", "pytest", wheel)
+        pytest = "-q", "-p", "no:cacheprovider"
+        self.succeed("two/bin/pytest", *pytest, HERE / "python")
+        self.succeed("one/bin/pytest", *pytest, HERE / "python/test_linalg.py")
+        self.succeed("two/bin/python", "-c",
+                     "".join(samples(ROOT / "doc/python.md", "python")))
+
+    def test_r_package(self):
+        self.succeed("make", "r-package", f"DIST_FOLDER={self.folder}",
+                     cwd=ROOT)
+        (self.folder / "Makevars").write_text("CXX17FLAGS = -O0\n")
+        # With a repository of its own, the check needs no network.
+        (self.folder / "src/contrib").mkdir(parents=True)
+        (self.folder / "src/contrib/PACKAGES").touch()
+        (self.folder / ".Rprofile").write_text(
+            f"options(repos = c(CRAN = 'file://{self.folder}'))\n")
+        settings = {"R_MAKEVARS_USER": f"{self.folder}/Makevars",
+                    "R_LIBS": f"{self.folder}/stanmathgpu.Rcheck"}
+        said = self.succeed("R", "CMD", "check", "--no-manual",
+                            next(self.folder.glob("*.tar.gz")), **settings)
+        self.assertNotIn("warning", said.lower())
+        self.succeed("Rscript", HERE / "r_processes.R", HERE / "saved",
+                     **settings)
+        self.succeed("Rscript", "-e", "".join(samples(ROOT / "doc/r.md", "r")),
+                     **settings)
+
+        (self.folder / "client/src").mkdir(parents=True)
+        for name, text in LINKING_TO.items():
+            (self.folder / "client" / name).write_text(text)
+        self.succeed("R", "CMD", "INSTALL", "client", **settings)
+        self.succeed("Rscript", "-e",
+                     "library(client); stopifnot(.C('root', 9)[[1]] == 3)",
+                     **settings)

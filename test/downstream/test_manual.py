@@ -2,13 +2,9 @@
 
 import re
 
-from harness import FLAGS, ROOT, Case
+from harness import FLAGS, ROOT, Case, samples
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "doc").glob("*.md"))]
-
-
-def samples(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
 
 
 class Manual(Case):
@@ -78,15 +74,15 @@ class Manual(Case):
 
     def test_other_samples_are_parts_of_tested_files(self):
         tested = "".join(
-            path.read_text() for pattern in ("*.stan", "*.R", "CMakeLists.txt")
+            path.read_text() for pattern in ("*.stan", "CMakeLists.txt")
             for top in ("doc", "test") for path in (ROOT / top).rglob(pattern))
         for page in PAGES:
-            for sample in samples(page, "(?:stan|r|cmake)"):
+            for sample in samples(page, "(?:stan|cmake)"):
                 for line in sample.splitlines():
                     self.assertIn(line.strip(), tested)
 
     def test_links(self):
-        for page in PAGES:
+        for page in [*PAGES, ROOT / "CHANGELOG.md"]:
             for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
                 self.assertTrue((page.parent / target).exists(), target)
 

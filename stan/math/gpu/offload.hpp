@@ -8,6 +8,7 @@
 #include "stan/math/gpu/fun/cholesky.hpp"
 #include "stan/math/gpu/fun/general.hpp"
 #include "stan/math/gpu/fun/operators.hpp"
+#include "stan/math/gpu/offload/decompositions.hpp"
 #include "stan/math/gpu/offload/dispatch.hpp"
 #include "stan/math/gpu/offload/host.hpp"
 #include "stan/math/gpu/offload/policy.hpp"

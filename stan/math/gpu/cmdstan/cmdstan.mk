@@ -2,6 +2,8 @@
 # models that use the library, or of all with STAN_MATH_GPU_AUTO=true.
 # STAN_MATH_GPU=false builds them on Stan's own functions, without OpenCL.
 
+# It may also come through MAKEFILES, and then counts once.
+ifndef SMG_HERE
 SMG_HERE := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))
 SMG_ROOT := $(abspath $(SMG_HERE)/../../../..)
 
@@ -13,6 +15,7 @@ SMG_IF_ON = $(foreach word,$(shell echo '$(subst ',,$(strip $($1)))' | tr 'A-Z '
 STAN_MATH_GPU ?= true
 SMG_ON := $(strip $(call SMG_IF_ON,STAN_MATH_GPU))
 SMG_AUTO := $(strip $(call SMG_IF_ON,STAN_MATH_GPU_AUTO))
+SMG_SIGNS := $(if $(strip $(call SMG_IF_ON,STAN_MATH_GPU_ANY_SIGNS)),SMG_ANY_SIGNS=1)
 
 # conda's compiler sees neither the system's OpenCL headers nor its loader.
 ifeq ($(shell uname -s),Darwin)
@@ -39,7 +42,7 @@ SMG_AUTO_MODELS := $(if $(and $(SMG_ON),$(SMG_AUTO)),$(foreach goal,$(MAKECMDGOA
 # A model is built again when the library or a switch changes. A hidden file beside it
 # holds the switches.
 SMG_STAMP = $(dir $1).$(notdir $1).stan_math_gpu
-SMG_STATE = $(if $(SMG_ON),on,off)$(if $(filter $1,$(SMG_AUTO_MODELS)), auto)
+SMG_STATE = $(if $(SMG_ON),on,off)$(if $(filter $1,$(SMG_AUTO_MODELS)), auto$(SMG_SIGNS))
 define SMG_STAMP_RULES
   $1 $(if $(filter true,$(KEEP_OBJECT)),$(basename $1).o): $(call SMG_STAMP,$1)
   $(call SMG_STAMP,$1): stan_math_gpu_always
@@ -73,7 +76,7 @@ define SMG_AUTO_RULES
   $1.o: $1.hpp $(SMG_REWRITER)
 	@echo ''
 	@echo '--- Compiling C++ code, with a device version ---'
-	$(SMG_HERE)/compile_model.sh $(SMG_REWRITER) $1.hpp $1.o \
+	$(SMG_SIGNS) $(SMG_HERE)/compile_model.sh $(SMG_REWRITER) $1.hpp $1.o \
 	  $$(COMPILE.cpp) $$(CXXFLAGS_PROGRAM) $$(SMG_INLINING)
 endef
 
@@ -100,4 +103,5 @@ ifneq ($(strip $(SMG_MODELS)),)
   ifeq ($(wildcard $(addsuffix user_header.hpp,$(dir $(MAKECMDGOALS)))),)
     USER_HEADER ?= $(SMG_HERE)/no_user_header.hpp
   endif
+endif
 endif

@@ -16,9 +16,10 @@ namespace stan::math::gpu::detail {
 template <typename T>
 void require_precision(const device_info& info) {
   if (std::is_same_v<T, double> && !info.fp64) {
-    fail_opencl(CL_INVALID_DEVICE, info.name,
-                " has no double precision (fp64). Use matrix_gpu_f, or select "
-                "another device");
+    fail_opencl(
+        CL_INVALID_DEVICE, info.name,
+        " has no double precision (fp64). Use matrix_gpu_f (float32), or "
+        "select another device with OPENCL_PLATFORM_ID and OPENCL_DEVICE_ID");
   }
 }
 

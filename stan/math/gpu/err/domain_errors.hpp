@@ -115,6 +115,19 @@ inline void require_nonnegative(const char* name, double value) {
                             ", but must be finite and not negative");
 }
 
+[[noreturn]] inline void fail_long_column() {
+  fail<std::domain_error>(
+      "a column of A is so long that R overflows. Scale A down");
+}
+
+[[noreturn]] inline void fail_large_norm() {
+  fail<std::domain_error>("the norm of A overflows. Scale A down");
+}
+
+[[noreturn]] inline void fail_to_converge(const char* values) {
+  fail<std::domain_error>("the ", values, " of A did not converge");
+}
+
 /** From a QR factorisation: the square of each column's length over that of
  * R(j, j). */
 template <typename T>

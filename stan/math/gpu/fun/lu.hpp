@@ -80,6 +80,8 @@ struct scaled_product {
     return std::ldexp(mantissa, static_cast<int>(std::clamp<std::int64_t>(
                                     exponent, -9999, 9999)));
   }
+  int sign() const { return mantissa > 0 ? 1 : mantissa < 0 ? -1 : 0; }
+
   double log_abs() const {
     return std::log(std::abs(mantissa)) +
            static_cast<double>(exponent) * std::log(2.0);

@@ -10,7 +10,10 @@
 #else
 #include <Eigen/Cholesky>
 #include <Eigen/Core>
+#include <Eigen/Eigenvalues>
 #include <Eigen/LU>
+#include <Eigen/QR>
+#include <Eigen/SVD>
 #endif
 #include <unsupported/Eigen/BVH>
 
@@ -19,6 +22,9 @@ namespace stan::math::gpu::detail {
 /** What users get: it has their default storage order. */
 template <typename T>
 using host_matrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>;
+
+template <typename T>
+using host_vector = Eigen::Matrix<T, Eigen::Dynamic, 1>;
 
 /** For code that relies on the storage order, whatever the user's default. */
 template <typename T>

@@ -2,6 +2,7 @@
 #define STAN_MATH_GPU_OFFLOAD_DISPATCH_HPP_
 
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 #include "stan/math/gpu/matrix/copy.hpp"
@@ -13,7 +14,21 @@ namespace stan::math::gpu::detail {
 template <typename Derived>
 using plain = host_matrix<typename Derived::Scalar>;
 
+template <typename Derived>
+using plain_vector = host_vector<typename Derived::Scalar>;
+
 #ifdef STAN_MATH_GPU
+template <typename T>
+host_matrix<T> downloaded(const view_gpu<T>& A) {
+  return gpu::from_matrix_gpu(A);
+}
+
+template <typename Matrix>
+auto downloaded(const std::tuple<Matrix, Matrix>& both) {
+  return std::tuple(downloaded(std::get<0>(both)),
+                    downloaded(std::get<1>(both)));
+}
+
 /** Keeps this thread on one device, though another calls select_device. */
 class pinned_stream {
  public:
@@ -28,17 +43,16 @@ class pinned_stream {
 #endif
 
 /** Calls `on_device` with the operands uploaded, or else `on_host`. */
-template <typename OnDevice, typename OnHost, typename First, typename... More>
-plain<First> dispatch([[maybe_unused]] bool use_device,
-                      [[maybe_unused]] OnDevice on_device, OnHost on_host,
-                      [[maybe_unused]] const Eigen::MatrixBase<First>& A,
-                      [[maybe_unused]] const More&... more) {
+template <typename OnDevice, typename OnHost, typename... Operands>
+auto dispatch([[maybe_unused]] bool use_device,
+              [[maybe_unused]] OnDevice on_device, OnHost on_host,
+              [[maybe_unused]] const Operands&... operands)
+    -> decltype(on_host()) {
 #ifdef STAN_MATH_GPU
   if (use_device) {
     try {
       const pinned_stream one_device;
-      return gpu::from_matrix_gpu(
-          on_device(gpu::to_matrix_gpu(A), gpu::to_matrix_gpu(more)...));
+      return downloaded(on_device(gpu::to_matrix_gpu(operands)...));
     } catch (const std::system_error&) {
       if (!host_fallback_allowed.load()) throw;
     }

@@ -26,10 +26,7 @@ bool all_finite(const T* entries, Eigen::Index count) {
 
 template <typename T>
 void host_require_finite(const column_major<T>& A) {
-  if (all_finite(A.data(), A.size())) return;
-  const auto e =
-      std::find_if_not(A.data(), A.data() + A.size(), is_finite<T>) - A.data();
-  fail_not_finite("A", e % A.rows(), e / A.rows(), A.data()[e]);
+  if (!all_finite(A.data(), A.size())) require_finite_on_host("A", A);
 }
 
 template <typename T>
@@ -99,8 +96,7 @@ column_major<T> host_chol2inv(column_major<T> L) {
   return L;
 }
 
-/** A^-1 B. Rows so large that the elimination might overflow are scaled down.
- */
+/** A^-1 B. Rows that might overflow in the elimination are scaled down. */
 template <typename T>
 column_major<T> host_lu_solve(column_major<T> A, column_major<T> B) {
   const Eigen::Index n = A.rows();

@@ -2,6 +2,7 @@
 #ifndef STAN_MATH_GPU_OFFLOAD_POLICY_HPP_
 #define STAN_MATH_GPU_OFFLOAD_POLICY_HPP_
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstddef>
@@ -24,7 +25,17 @@ enum class function {
   inverse_spd,
   mdivide_left,
   mdivide_left_spd,
-  mdivide_left_tri_low
+  mdivide_left_tri_low,
+  qr_thin_Q,
+  qr_thin_R,
+  least_squares,
+  eigenvalues_sym,
+  eigenvectors_sym,
+  eigendecompose_sym,
+  singular_values,
+  svd_U,
+  svd_V,
+  generalized_inverse
 };
 
 }  // namespace offload
@@ -32,8 +43,9 @@ enum class function {
 namespace detail {
 
 /** In the order of offload::function; doc/performance.md has the method. */
-inline std::array<std::atomic<std::int64_t>, 7> offload_thresholds = {
-    {{128}, {192}, {128}, {128}, {256}, {256}, {128}}};
+inline std::array<std::atomic<std::int64_t>, 17> offload_thresholds = {
+    128, 192, 128, 128, 256, 256, 128, 128, 128,
+    128, 192, 128, 128, 96,  96,  96,  96};
 
 inline std::atomic<bool> host_fallback_allowed{false};
 
@@ -73,7 +85,9 @@ inline void allow_host_fallback(bool allow) {
  * Whether `f` would use the device for an m x k matrix A and a k x n matrix B.
  * A factorisation's size is m. That of a product or a triangular solve is the
  * order of the square problem with as much arithmetic for each entry moved, so
- * products with a vector stay on the host. This does not start OpenCL.
+ * products with a vector stay on the host. That of a QR or an SVD is the order
+ * with as much arithmetic, but at most 8 times A's shorter side. This does not
+ * start OpenCL.
  */
 inline bool uses_device([[maybe_unused]] function f,
                         [[maybe_unused]] std::int64_t m,
@@ -81,11 +95,17 @@ inline bool uses_device([[maybe_unused]] function f,
                         [[maybe_unused]] std::int64_t n) {
 #ifdef STAN_MATH_GPU
   if (m <= 0 || k <= 0 || n <= 0) return false;
-  if (f != function::multiply && f != function::mdivide_left_tri_low)
-    return m >= threshold(f);
   const auto times = [](std::int64_t a, std::int64_t b) {
     return static_cast<double>(a) * static_cast<double>(b);
   };
+  if (f >= function::qr_thin_Q) {
+    const std::int64_t shorter = (std::min)(m, k), size = threshold(f);
+    return shorter >= size / 8 &&
+           times(m, k) * static_cast<double>(shorter) >=
+               times(size, size) * static_cast<double>(size);
+  }
+  if (f != function::multiply && f != function::mdivide_left_tri_low)
+    return m >= threshold(f);
   return 3 * times(m, k) * static_cast<double>(n) >=
          static_cast<double>(threshold(f)) *
              (times(m, k) + times(k, n) + times(m, n));

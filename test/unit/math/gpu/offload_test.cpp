@@ -1,5 +1,8 @@
 // These run with and without STAN_OPENCL.
+#include <algorithm>
+#include <functional>
 #include <stdexcept>
+#include <utility>
 
 #include "stan/math/gpu/offload.hpp"
 #include "test/support/driver.hpp"
@@ -30,6 +33,9 @@ TEST(offload, thresholds_can_be_set_and_asked) {
   EXPECT_FALSE(offload::uses_device(function::multiply, 49));
   EXPECT_EQ(offload::uses_device(function::multiply, 50), has_device);
   EXPECT_FALSE(offload::uses_device(function::multiply, 9000, 9000, 1));
+  offload::set_threshold(function::svd_U, 200);
+  EXPECT_EQ(offload::uses_device(function::svd_U, 9000, 50, 1), has_device);
+  EXPECT_FALSE(offload::uses_device(function::svd_U, 9000000, 2, 1));
   EXPECT_ERROR(std::invalid_argument, offload::set_threshold(-1), "negative");
 }
 
@@ -110,6 +116,71 @@ TEST_P(either_side, refuses_what_is_singular_but_for_rounding) {
   EXPECT_ERROR(std::domain_error,
                offload::inverse(rows_of({{2, 3, 5}, {7, 11, 18}, {1, 4, 5}})),
                "singular");
+}
+
+TEST_P(either_side, decomposes_any_shape_at_any_scale) {
+  for (const auto& [m, n] :
+       {std::pair(0, 2), {2, 0}, {1, 1}, {30, 7}, {7, 30}}) {
+    for (const double scale : {1.0, 1e290, 1e-290}) {
+      const MatrixXd a = random(m, n), A = a * scale;
+      const int k = std::min(m, n);
+      const MatrixXd Q = offload::qr_thin_Q(A),
+                     R = offload::qr_thin_R(A) / scale;
+      EXPECT_LT(distance(times(Q, R), a), 1e-14);
+      EXPECT_LT(distance(times(Q.transpose(), Q), eye(k)), 1e-14);
+      EXPECT_EQ(R, upper(R));
+      EXPECT_TRUE((R.diagonal().array() > 0).all());
+
+      const MatrixXd U = offload::svd_U(A), V = offload::svd_V(A);
+      const VectorXd s = offload::singular_values(A) / scale;
+      EXPECT_LT(distance(times(U * s.asDiagonal(), V.transpose()), a), 1e-13);
+      EXPECT_TRUE(std::is_sorted(s.data(), s.data() + k, std::greater()));
+      for (int j = 0; j < k; ++j)
+        EXPECT_GE(V.col(j).maxCoeff(), -V.col(j).minCoeff());
+
+      const MatrixXd X = offload::generalized_inverse(A) * scale,
+                     b = random(m, 2);
+      EXPECT_LT(distance(m < n ? times(a, X) : times(X, a), eye(k)), 1e-13);
+      if (m < n) continue;
+      EXPECT_LT(distance(offload::least_squares(A, b) * scale, times(X, b)),
+                1e-13);
+    }
+  }
+  const MatrixXd ones = MatrixXd::Ones(4, 2);
+  EXPECT_LT(distance(offload::generalized_inverse(ones), ones.transpose() / 8),
+            1e-14);
+}
+
+TEST_P(either_side, finds_eigenvectors_with_one_rule_for_signs) {
+  for (const int n : {0, 1, 40}) {
+    const MatrixXd a = random_spd(n) - eye(n);
+    const auto [V, values] = offload::eigendecompose_sym(a);
+    EXPECT_LT(distance(times(V * values.asDiagonal(), V.transpose()), a),
+              1e-13);
+    EXPECT_TRUE(std::is_sorted(values.data(), values.data() + n));
+    EXPECT_EQ(offload::eigenvectors_sym(a), V);
+    EXPECT_LT(distance(offload::eigenvalues_sym(a * 1e290) / 1e290, values),
+              1e-13);
+    for (int j = 0; j < n; ++j)
+      EXPECT_GE(V.col(j).maxCoeff(), -V.col(j).minCoeff());
+  }
+}
+
+TEST_P(either_side, refuses_to_decompose_the_same_matrices) {
+  const MatrixXd ones = MatrixXd::Ones(4, 4), huge = ones * 1e308;
+  EXPECT_ERROR(std::domain_error, offload::least_squares(ones, ones),
+               "least_squares: column 2 of A depends");
+  EXPECT_ERROR(std::invalid_argument,
+               offload::least_squares(random(2, 3), ones), "no more columns");
+  EXPECT_ERROR(std::domain_error, offload::eigenvalues_sym(lower(ones)),
+               "eigenvalues_sym: A is not symmetric");
+  EXPECT_ERROR(std::domain_error, offload::qr_thin_Q(poisoned(ones)),
+               "qr_thin_Q: A is not finite (A(1, 2) is NaN)");
+  EXPECT_ERROR(std::domain_error, offload::svd_U(poisoned(ones)),
+               "svd_U: A is not finite (A(1, 2) is NaN)");
+  EXPECT_ERROR(std::domain_error, offload::qr_thin_R(huge), "R overflows");
+  EXPECT_ERROR(std::domain_error, offload::eigenvalues_sym(huge), "overflows");
+  EXPECT_ERROR(std::domain_error, offload::singular_values(huge), "overflows");
 }
 
 }  // namespace test

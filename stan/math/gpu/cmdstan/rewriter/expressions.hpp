@@ -34,6 +34,7 @@ struct translation {
 
 /** What translating one function leaves for the whole model. */
 struct findings {
+  bool any_signs = false;  ///< as the user has said
   report notes;
   bool uses_device = false;
   std::set<std::string> user_functions;
@@ -197,6 +198,7 @@ class expression_translator {
     if (known == device_functions.end() && glm == glm_functions.end() &&
         !is_entrywise)
       return {};
+    if (has_free_signs(name) && !found_.any_signs) return {};
     for (std::size_t k = 0; k < parts.size(); ++k)
       parts[k] = without_opencl(e.operands[k], parts[k]);
 

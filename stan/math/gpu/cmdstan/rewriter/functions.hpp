@@ -56,6 +56,8 @@ inline const std::map<std::string, device_function> device_functions = {
     {"diag_pre_multiply", {gives::matrix}},
     {"diagonal", {gives::column}},
     {"eigenvalues_sym", {gives::column}},
+    {"eigenvectors_sym", {gives::matrix}},
+    {"generalized_inverse", {gives::matrix}},
     {"gp_dot_prod_cov", {gives::matrix, true}},
     {"gp_exp_quad_cov", {gives::matrix, true}},
     {"gp_exponential_cov", {gives::matrix, true}},
@@ -94,6 +96,8 @@ inline const std::map<std::string, device_function> device_functions = {
     {"sub_col", {gives::column}},
     {"sub_row", {gives::row}},
     {"sum", {gives::scalar}},
+    {"svd_U", {gives::matrix}},
+    {"svd_V", {gives::matrix}},
     {"symmetrize_from_lower_tri", {gives::matrix}},
     {"tcrossprod", {gives::matrix}},
     {"to_matrix", {gives::matrix}},
@@ -102,6 +106,11 @@ inline const std::map<std::string, device_function> device_functions = {
     {"trace_quad_form", {gives::scalar}},
     {"transpose", {gives::transposed}},
 };
+
+/** Whether the device's result may differ from Stan's in its columns' signs. */
+inline bool has_free_signs(const std::string& name) {
+  return is_one_of(name, {"eigenvectors_sym", "svd_U", "svd_V"});
+}
 
 struct glm_function {
   const char* places;  ///< of X and of beta among the arguments
@@ -134,9 +143,8 @@ inline gives result_of(const std::string& name) {
                        "variance", "prod", "pi", "distance", "squared_distance",
                        "log_sum_exp", "norm1", "norm2"}))
     return gives::scalar;
-  if (starts_with(name, "qr_") || starts_with(name, "svd_") ||
-      is_one_of(name, {"matrix_exp", "matrix_power", "eigenvectors_sym",
-                       "generalized_inverse", "csr_to_dense_matrix"}))
+  if (starts_with(name, "qr_") ||
+      is_one_of(name, {"matrix_exp", "matrix_power", "csr_to_dense_matrix"}))
     return gives::matrix;
   return is_one_of(name,
                    {"head", "tail", "segment", "cumulative_sum", "reverse"})

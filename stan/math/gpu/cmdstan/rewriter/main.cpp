@@ -1,7 +1,9 @@
 // rewriter MODEL.hpp OUTPUT.hpp
 //
 // Adds a device version to the C++ that stanc wrote, and prints the report. It
-// fails, with the reason, if the model should be built as it is.
+// fails, with the reason, if the model should be built as it is. With
+// SMG_ANY_SIGNS set, eigenvectors and singular vectors go to the device too.
+#include <cstdlib>
 #include <exception>
 #include <fstream>
 #include <iostream>
@@ -18,7 +20,8 @@ int main(int count, char** arguments) {
   try {
     std::ifstream in(arguments[1], std::ios::binary);
     const auto model = stan::math::gpu::detail::rewriter::rewrite(
-        {std::istreambuf_iterator<char>(in), {}});
+        {std::istreambuf_iterator<char>(in), {}},
+        std::getenv("SMG_ANY_SIGNS") != nullptr);
     if (!model.source.empty()) {
       std::cout << model.notes;
       return std::ofstream(arguments[2], std::ios::binary)

@@ -106,10 +106,11 @@ inline std::string hand_over(const std::string& entry) {
          entry + "__" + call + ";\n}\n}\n";
 }
 
-inline rewritten rewrite(std::string source) {
+inline rewritten rewrite(std::string source, bool any_signs = false) {
   require_known_version(source);
   const model m = read_model(source);
   findings found;
+  found.any_signs = any_signs;
   std::map<std::size_t, std::string> additions;
 
   const std::array<std::string, 3> entries = {"value", "gradient", "outputs"};

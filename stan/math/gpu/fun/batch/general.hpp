@@ -6,6 +6,9 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <utility>
+#include <vector>
+
 #include "stan/math/gpu/err/batch_checks.hpp"
 #include "stan/math/gpu/fun/batch/operands.hpp"
 #include "stan/math/gpu/fun/general.hpp"
@@ -25,6 +28,29 @@ auto with_lu_items(stream& on, const view<T>& A, double tolerance, Use use) {
     auto result = use(f, d);
     checks.wait();
     return result;
+  });
+}
+
+/** Columns of the determinants' signs, and of their log magnitudes. */
+template <typename T>
+std::pair<basic_matrix_gpu<T>, basic_matrix_gpu<T>> signed_log_determinants(
+    const char* name, const batch_gpu<T>& A) {
+  const batch_operation op(name, A);
+  require_square("A", A);
+  if (op.is_empty(A.rows(), A.cols()))
+    return {basic_matrix_gpu<T>(std::vector<T>(A.count(), 1)), {A.count(), 1}};
+  stream& on = op.on();
+  return with_lu_items(on, view_of(A), 0, [&](const auto& f, const auto& d) {
+    const view<T> pivots = item_columns(f.packed.diagonal(), A.count());
+    auto logs = d ? sum_by_item<T>(on, {"log(fabs(x0)) - log(x1)", pivots,
+                                        item_columns(*d, A.count())})
+                  : sum_by_item<T>(on, {"log(fabs(x0))", pivots});
+    auto signs = sum_by_item<T>(on, {"(real)((x0 < 0) != (x1 != 0))", pivots,
+                                     item_columns(f.swaps, A.count())});
+    map(on, view_of(signs),
+        {"isinf(x1) ? 0 : 1 - 2 * ((int)x0 & 1)", view_of(signs),
+         view_of(logs)});
+    return std::pair(std::move(signs), std::move(logs));
   });
 }
 
@@ -103,18 +129,7 @@ detail::if_batched<batch_gpu<T>, T, MA<T>, MB<T>> mdivide_left_tri_low(
 /** log |det A[i]|, as a column; minus infinity for a singular item. */
 template <typename T>
 basic_matrix_gpu<T> log_determinant(const batch_gpu<T>& A) {
-  const detail::batch_operation op("log_determinant", A);
-  detail::require_square("A", A);
-  if (op.is_empty(A.rows(), A.cols())) return {A.count(), 1};
-  return with_lu_items(
-      op.on(), detail::view_of(A), 0, [&](const auto& f, const auto& d) {
-        const auto pivots = item_columns(f.packed.diagonal(), A.count());
-        if (!d)
-          return detail::sum_by_item<T>(op.on(), {"log(fabs(x0))", pivots});
-        return detail::sum_by_item<T>(
-            op.on(),
-            {"log(fabs(x0)) - log(x1)", pivots, item_columns(*d, A.count())});
-      });
+  return detail::signed_log_determinants("log_determinant", A).second;
 }
 
 }  // namespace stan::math::gpu

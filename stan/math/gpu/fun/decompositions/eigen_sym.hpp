@@ -26,7 +26,7 @@ template <typename T>
 void require_no_overflow(stream& on, const view<T>& values, double bound) {
   if (bound > (std::numeric_limits<T>::max)() &&
       !is_finite(largest_magnitude(on, values)))
-    fail<std::domain_error>("the norm of A overflows. Scale A down");
+    fail_large_norm();
 }
 
 template <typename T>
@@ -44,7 +44,7 @@ eigen_pairs<T> eigen_sym(const char* name, const view_gpu<T>& A,
   const T largest = checks.wait()[0];
 
   const auto found = syevd(on, L, largest, wanted);
-  if (!found) fail<std::domain_error>("the eigenvalues of A did not converge");
+  if (!found) fail_to_converge("eigenvalues");
   require_no_overflow(on, found->values,
                       2.0 * largest * static_cast<double>(L.rows));
   if (wanted == eigenvectors::all)

@@ -8,7 +8,6 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
-#include <stdexcept>
 
 #include "stan/math/gpu/err/deferred_checks.hpp"
 #include "stan/math/gpu/fun/formulas/reductions.hpp"
@@ -43,8 +42,7 @@ class qr_gpu {
     const bool may_overflow =
         size > (std::numeric_limits<T>::max)() / (2 * std::sqrt(rows_));
     if (may_overflow && !detail::is_finite(largest_magnitude(on, f_.R)))
-      detail::fail<std::domain_error>(
-          "a column of A is so long that R overflows. Scale A down");
+      detail::fail_long_column();
   }
 
   /** The number of rows of A. */

@@ -10,7 +10,6 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
-#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -37,8 +36,7 @@ singular_triples<T> svd(const char* name, const view_gpu<T>& matrix,
   if (!is_finite(largest)) diagnose_not_finite(on, "A", A);
 
   auto found = gesvd(on, A.rows < A.cols ? A.transpose() : A, largest, wanted);
-  if (!found)
-    fail<std::domain_error>("the singular values of A did not converge");
+  if (!found) fail_to_converge("singular values");
   require_no_overflow(on, found->values,
                       2.0 * largest * std::sqrt(matrix.size()));
   if (A.rows < A.cols) std::swap(found->U, found->V);

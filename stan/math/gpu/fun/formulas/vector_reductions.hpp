@@ -10,13 +10,30 @@
 
 namespace stan::math::gpu {
 
+namespace detail {
+
+/** Where a sum overflows, its terms are divided first. */
+template <typename T>
+basic_matrix_gpu<T> mean_of_each(const char* name, along way,
+                                 const array_gpu<T>& x) {
+  const double count = way == along::rows
+                           ? mean_count(name, x.cols(), x.rows())
+                           : mean_count(name, x.rows(), x.cols());
+  auto means = reduce_each(name, way, reduction::sum, x, 0, count);
+  if (is_finite(reduce_all(name, reduction::sum, means.array(), 0)))
+    return means;
+  const auto divided = reduce_each(name, way, reduction::sum,
+                                   lazy(name, "$0 / $1", x, count), 0);
+  return lazy(name, "isfinite($0) ? $0 : $1", means, divided);
+}
+
+}  // namespace detail
+
 /** The mean of each row. */
 template <template <typename> class M, typename T,
           detail::if_operands<M<T>> = 0>
 basic_matrix_gpu<T> rowwise_mean(const M<T>& x) {
-  return reduce_each("rowwise_mean", detail::along::rows,
-                     detail::reduction::sum, x.array(), 0,
-                     detail::mean_count("rowwise_mean", x.cols(), x.rows()));
+  return mean_of_each("rowwise_mean", detail::along::rows, x.array());
 }
 
 /** The smallest entry of each row. */
@@ -66,9 +83,7 @@ basic_matrix_gpu<T> rows_dot_self(const M<T>& x) {
 template <template <typename> class M, typename T,
           detail::if_operands<M<T>> = 0>
 basic_matrix_gpu<T> colwise_mean(const M<T>& x) {
-  return reduce_each("colwise_mean", detail::along::columns,
-                     detail::reduction::sum, x.array(), 0,
-                     detail::mean_count("colwise_mean", x.rows(), x.cols()));
+  return mean_of_each("colwise_mean", detail::along::columns, x.array());
 }
 
 /** The smallest entry of each column. */

@@ -184,6 +184,8 @@ TYPED_TEST(formula, reductions_at_the_edges) {
               1e-6);
   EXPECT_NEAR(norm2(ones.array() * limits::min()) / limits::min(), 4, 1e-6);
   EXPECT_EQ(min(ones.template triangular<Lower>()), 0);
+  EXPECT_EQ(rowwise_mean(ones.array() * limits::max())(0, 0), limits::max());
+  EXPECT_EQ(colwise_mean(ones.array() * limits::max())(0, 0), limits::max());
   const math::basic_matrix_gpu<TypeParam> none(0, 3);
   EXPECT_EQ(sum(none.array() + 1), 0);
   EXPECT_EQ(max(none), -infinity);

@@ -26,8 +26,7 @@ inline constexpr const char* getrf_items_source =
 
 /**
  * The steps of blas/ and lapack/ for all items of a batch at once. A failed
- * pivot is not reported, but stays on its item's diagonal, and an LU records
- * the permutation but not the swaps.
+ * pivot is not reported, but stays on its item's diagonal.
  */
 template <typename T>
 class batch_backend final : public backend<T> {
@@ -62,8 +61,8 @@ class batch_backend final : public backend<T> {
     const int lanes = power_of_two_for(A.rows, k.group);
     launch_in_pieces(on, k, ceil_div(A.count, k.group / lanes),
                      k.group / lanes * A.cols * panel.width * panel.width, A,
-                     panel.permutation, narrow(A.count), narrow(panel.first),
-                     narrow(panel.width), lanes);
+                     panel.permutation, panel.swaps, narrow(A.count),
+                     narrow(panel.first), narrow(panel.width), lanes);
     return true;
   }
 

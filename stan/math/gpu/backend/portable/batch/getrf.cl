@@ -20,8 +20,8 @@ HELPER bool is_better(real candidate, real best) {
 }
 
 KERNEL getrf_items(int first_group, __global real* a_buffer, layout a_layout,
-                   __global int* permutation, layout p_layout, int count, int first,
-                   int width, int lanes) {
+                   __global int* permutation, layout p_layout, __global int* swaps,
+                   layout swaps_layout, int count, int first, int width, int lanes) {
   __local real candidates[GROUP];
   __local int candidate_rows[GROUP];
   const int lane = ITEM & (lanes - 1);
@@ -53,7 +53,8 @@ KERNEL getrf_items(int first_group, __global real* a_buffer, layout a_layout,
       *at(A, c, j) = *at(A, row, j);
       *at(A, row, j) = held;
     }
-    if (lane == 0 && row != c) {
+    if (lane == 0 && item < count) {
+      swaps[offset_of(batch_item(swaps_layout, item), c, 0)] = row - c;
       __global int* sources = permutation + offset_of(batch_item(p_layout, item), 0, 0);
       const int held = sources[c];
       sources[c] = sources[row];

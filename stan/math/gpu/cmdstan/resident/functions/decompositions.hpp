@@ -1,6 +1,5 @@
-// Stan's QR factors, eigenvalues and singular values. Eigenvectors and singular
-// vectors are not here, since their signs would not be those of Stan's own
-// solver.
+// Stan's decompositions. The signs of eigenvectors and singular vectors are not
+// those of Stan's own solver, so a model uses them only if it asks to.
 #ifndef STAN_MATH_GPU_CMDSTAN_RESIDENT_FUNCTIONS_DECOMPOSITIONS_HPP_
 #define STAN_MATH_GPU_CMDSTAN_RESIDENT_FUNCTIONS_DECOMPOSITIONS_HPP_
 
@@ -11,6 +10,7 @@
 #include <memory>
 
 #include "stan/math/gpu/cmdstan/resident/argument.hpp"
+#include "stan/math/gpu/cmdstan/resident/factors.hpp"
 #include "stan/math/gpu/cmdstan/resident/require.hpp"
 #include "stan/math/gpu/rev/qr.hpp"
 #include "stan/math/gpu/rev/spectral.hpp"
@@ -65,6 +65,17 @@ inline outcome eigenvalues_sym(const arguments& a) {
   });
 }
 
+inline outcome eigenvectors_sym(const arguments& a) {
+  if (!decomposing_suits(a, a[0].rows, a[0].cols, 12)) return {};
+  const variable A = a[0].on_device();
+  require_symmetric(A);
+  const eigen_sym_gpu<double> f(lower(A.value));
+  return matrix_result(f.eigenvectors(), A.is_var(),
+                       [f, to = A.adj](adjoint& adj) {
+                         to->add(eigenvectors_sym_adjoint(f, adj.take()));
+                       });
+}
+
 inline outcome singular_values(const arguments& a) {
   if (!decomposing_suits(a, (std::min)(a[0].rows, a[0].cols), 1, 20)) return {};
   const variable A = a[0].on_device();
@@ -74,6 +85,36 @@ inline outcome singular_values(const arguments& a) {
                        [f, to = A.adj](adjoint& adj) {
                          to->add(singular_values_adjoint(f, adj.take()));
                        });
+}
+
+/** U and V are placed alike, by A's shape, so that their signs match. */
+inline outcome singular_vectors(const arguments& a, bool left) {
+  if (!decomposing_suits(a, a[0].rows, a[0].cols, 40)) return {};
+  const variable A = a[0].on_device();
+  const svd_gpu<double> f(A.value);
+  return matrix_result(left ? f.matrixU() : f.matrixV(), A.is_var(),
+                       [f, left, to = A.adj](adjoint& adj) {
+                         to->add(left ? svd_U_adjoint(f, adj.take())
+                                      : svd_V_adjoint(f, adj.take()));
+                       });
+}
+
+inline outcome svd_U(const arguments& a) { return singular_vectors(a, true); }
+inline outcome svd_V(const arguments& a) { return singular_vectors(a, false); }
+
+/** By Stan's formulas. The rank of a nearly singular matrix is left to Stan. */
+inline outcome generalized_inverse(const arguments& a) {
+  if (!decomposing_suits(a, a[0].cols, a[0].rows, 4)) return {};
+  const variable A = a[0].on_device();
+  if (a[0].rows < a[0].cols)
+    return resident::transpose(solve_spd(outer_square(A), A));
+  if (a[0].rows > a[0].cols) {
+    const variable wide = resident::transpose(A);
+    return solve_spd(outer_square(wide), wide);
+  }
+  const lu_gpu<double> f(A.value);
+  require(f.rcond() > 1e-10);
+  return inverse_of(A, f.inverse());
 }
 
 }  // namespace stan::math::gpu::detail::resident::functions

@@ -1,0 +1,157 @@
+"""scikit-learn's kernels as the library's covariance functions.
+
+Each parameter is a constant times a power of the entries of exp(theta), so a
+kernel is translated once, and the chain rule is a product of matrices.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from sklearn.gaussian_process import kernels
+
+from ._core import Covariance
+from ._transfer import Array
+
+MATERN = {0.5: "exponential", 1.5: "matern32", 2.5: "matern52",
+          np.inf: "exp_quad"}
+
+
+@dataclass(frozen=True)
+class Monomial:
+    """factor times the product of exp(theta) ** powers."""
+
+    factor: float
+    powers: Array
+
+    def __mul__(self, other: Monomial) -> Monomial:
+        return Monomial(self.factor * other.factor, self.powers + other.powers)
+
+
+@dataclass(frozen=True)
+class Part:
+    """A covariance plus white noise; sums are lists."""
+
+    signal: Covariance | None
+    parameters: list[Monomial]
+    variance: list[Monomial] | None  # the signal's, if the same everywhere
+    white: list[Monomial]
+
+    def __add__(self, other: Part) -> Part:
+        signals = [p.signal for p in (self, other) if p.signal]
+        variance = None
+        if self.variance is not None and other.variance is not None:
+            variance = self.variance + other.variance
+        return Part(reduce(Covariance.__add__, signals) if signals else None,
+                    self.parameters + other.parameters, variance,
+                    self.white + other.white)
+
+    def __mul__(self, other: Part) -> Part:
+        white = products(self.white, other.white)
+        for a, b in ((self, other), (other, self)):
+            if a.white and b.variance is None:
+                raise ValueError("stan_math_gpu cannot run a WhiteKernel "
+                                 "times a DotProduct")
+            white += products(a.white, b.variance or [])
+        if not (self.signal and other.signal):
+            return Part(None, [], [], white)
+        variance = None
+        if self.variance is not None and other.variance is not None:
+            variance = products(self.variance, other.variance)
+        return Part(self.signal * other.signal,
+                    self.parameters + other.parameters, variance, white)
+
+
+def products(left: list[Monomial], right: list[Monomial]) -> list[Monomial]:
+    return [a * b for a in left for b in right]
+
+
+class Translation:
+    """One kernel, for any theta."""
+
+    def __init__(self, kernel: Any):
+        self._unit_powers = np.eye(kernel.n_dims)
+        self._used = 0
+        self._one = Monomial(1.0, np.zeros(kernel.n_dims))
+        part = self._translate(kernel)
+        if part.signal is None:
+            tiny = Monomial(1e-150, self._one.powers)
+            part += Part(Covariance.term("constant", [1]), [tiny], [], [])
+        assert part.signal is not None
+        self._signal, self._count = part.signal, len(part.parameters)
+        both = part.parameters + part.white
+        self._factors = np.array([m.factor for m in both])
+        self._powers = np.array([m.powers for m in both])
+
+    def at(self, theta: Array) -> tuple[Covariance, float]:
+        """The covariance function, and the variance of the white noise."""
+        values = self._values(theta)
+        return (self._signal.with_parameters(values[:self._count].tolist()),
+                float(values[self._count:].sum()))
+
+    def gradient(self, theta: Array, derivatives: list[float],
+                 sigma: Array) -> Array:
+        """By theta, from those by the parameters and then by each sigma."""
+        chain = self._values(theta)
+        chain[:self._count] *= derivatives[:self._count]
+        if len(chain) > self._count:
+            by_sigma = np.array(derivatives[self._count:])
+            chain[self._count:] *= (by_sigma / (2 * sigma)).sum()
+        return np.asarray(chain @ self._powers)
+
+    def _values(self, theta: Array) -> Array:
+        return np.asarray(self._factors * np.exp(self._powers @ theta))
+
+    def _translate(self, kernel: Any) -> Part:
+        kind = type(kernel)
+        if kind is kernels.Sum:
+            return self._translate(kernel.k1) + self._translate(kernel.k2)
+        if kind is kernels.Product:
+            return self._translate(kernel.k1) * self._translate(kernel.k2)
+        if kind is kernels.Exponentiation and kernel.exponent in range(1, 9):
+            factors = [self._translate(kernel.kernel)] * int(kernel.exponent)
+            return reduce(Part.__mul__, factors)
+        if kind is kernels.WhiteKernel:
+            return Part(None, [], [], self._read(kernel, "noise_level"))
+        if kind is kernels.ConstantKernel:
+            c, = self._read(kernel, "constant_value")
+            root = Monomial(np.sqrt(c.factor), c.powers / 2)
+            return Part(Covariance.term("constant", [1]), [root], [c], [])
+        if kind is kernels.DotProduct:
+            return Part(Covariance.term("dot_prod", [1]),
+                        self._read(kernel, "sigma_0"), None, [])
+        if kind is kernels.RationalQuadratic:
+            return self._stationary(kernel, "rational_quadratic", "alpha")
+        if kind is kernels.ExpSineSquared:
+            return self._stationary(kernel, "periodic", "periodicity")
+        if kind is kernels.RBF:
+            return self._stationary(kernel, "exp_quad")
+        if kind is kernels.Matern and kernel.nu in MATERN:
+            return self._stationary(kernel, MATERN[kernel.nu])
+        raise ValueError(
+            f"stan_math_gpu cannot run the {kind.__name__} kernel {kernel}. "
+            "It has sums, products and whole powers up to 8 of RBF, Matern "
+            "(nu 0.5, 1.5, 2.5, inf), RationalQuadratic, ExpSineSquared, "
+            "DotProduct, ConstantKernel and WhiteKernel")
+
+    def _stationary(self, kernel: Any, name: str, *more: str) -> Part:
+        parameters = self._read(kernel, "length_scale", *more)
+        scales = [1.0] * (len(parameters) - len(more))
+        return Part(Covariance.term(name, scales), [self._one, *parameters],
+                    [self._one], [])
+
+    def _read(self, kernel: Any, *names: str) -> list[Monomial]:
+        """Those hyperparameters. The free ones take their places in theta."""
+        found = {}
+        for h in kernel.hyperparameters:
+            values = np.ravel(getattr(kernel, h.name))
+            if h.fixed:
+                found[h.name] = [Monomial(x, self._one.powers) for x in values]
+            else:
+                rows = self._unit_powers[self._used:][:len(values)]
+                found[h.name] = [Monomial(1.0, row) for row in rows]
+                self._used += len(values)
+        return [m for name in names for m in found[name]]

@@ -1,0 +1,258 @@
+"""The array that stays on the device."""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from ._core import Handle
+from ._transfer import Array, download, dtype_of, precision, upload
+
+FORMAT = 1
+
+
+def require_format(state: dict[str, Any]) -> None:
+    if state["format"] > FORMAT:
+        raise ValueError(f"this was saved in format {state['format']}, by a "
+                         "later stan_math_gpu. Upgrade the package")
+
+
+class Matrix:
+    """A 1-D or 2-D array of float64 or float32 on the device.
+
+    Operators follow NumPy, and take numbers and arrays too. Slices of step 1
+    and `T` are views. `numpy.asarray` brings the entries back.
+    """
+
+    __array_priority__ = 100  # so that an ndarray's operators leave it to ours
+
+    def __init__(self, values: ArrayLike, dtype: DTypeLike | None = None):
+        given = as_array(values)
+        if given.ndim not in (1, 2):
+            raise ValueError(f"a Matrix is 1-D or 2-D, not {given.ndim}-D")
+        wanted = precision(given.dtype)
+        if dtype is not None:
+            wanted = precision(np.dtype(dtype))
+        self.ndim: int = given.ndim
+        self._handle: Handle  # a 1-D array is a column
+        if not isinstance(given, Matrix):
+            rows = given if given.ndim == 2 else given[:, None]
+            self._handle = upload(rows, wanted)
+        elif wanted == np.float32:
+            self._handle = given._handle.to_float()
+        else:
+            self._handle = given._handle.to_double()
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self._handle.shape[:self.ndim]
+
+    @property
+    def size(self) -> int:
+        return self._handle.shape[0] * self._handle.shape[1]
+
+    @property
+    def dtype(self) -> Any:
+        return dtype_of(self._handle)
+
+    @property
+    def T(self) -> Matrix:
+        return wrap(self._handle.transpose()) if self.ndim == 2 else self
+
+    def copy(self) -> Matrix:
+        return Matrix(self)
+
+    def astype(self, dtype: DTypeLike) -> Matrix:
+        return Matrix(self, dtype)
+
+    def sum(self, axis: int | None = None) -> Any:
+        """The sum of all entries, or a Matrix of the sums along an axis."""
+        if self.ndim == 1:
+            return download(self._handle.column_sums())[0, 0]
+        across = (self, self.T)[axis or 0]._handle
+        sums = wrap(across.column_sums().transpose(), 1)
+        return sums.sum() if axis is None else sums
+
+    def __array__(self, dtype: DTypeLike | None = None,
+                  copy: bool | None = None) -> Array:
+        if copy is False:
+            raise ValueError("a Matrix cannot reach the host without a copy")
+        return np.asarray(download(self._handle).reshape(self.shape), dtype)
+
+    def __repr__(self) -> str:
+        text = np.array2string(np.asarray(self), separator=", ",
+                               prefix="Matrix(")
+        return f"Matrix({text}, dtype={self.dtype})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        values = np.asarray(self)
+        return {"format": FORMAT, "shape": self.shape,
+                "dtype": values.dtype.str, "bytes": values.tobytes("F")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        require_format(state)
+        values = np.frombuffer(state["bytes"], state["dtype"])
+        vars(self).update(vars(Matrix(
+            values.reshape(state["shape"], order="F"))))
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator[Any]:
+        if self.ndim == 1:
+            return iter(np.asarray(self))
+        return (self[i] for i in range(len(self)))
+
+    def _select(self, key: Any) -> tuple[Handle, int, bool]:
+        """The entries, their dimensions, and whether they are a view."""
+        keys = [*key] if isinstance(key, tuple) else [key]
+        rest = [k is Ellipsis for k in keys] + [True]
+        at = rest.index(True)
+        missing = self.ndim - rest.count(False)
+        if missing < 0 or any(k is None for k in keys):
+            raise IndexError(f"a {self.ndim}-D Matrix takes at most "
+                             f"{self.ndim} indices, and no newaxis")
+        keys[at:at + 1] = [slice(None)] * missing
+        if sum(np.ndim(k) > 0 for k in keys) > 1:
+            raise IndexError("index a Matrix by one array at a time")
+        part, kept, is_view = self._handle, [], True
+        for k in keys + [0] * (2 - self.ndim):
+            chosen = np.arange(part.shape[0])[k]
+            kept.append(chosen.ndim > 0)
+            chosen = chosen.ravel()
+            if np.ndim(k) == 0 and np.all(np.diff(chosen) == 1):
+                first = int(chosen[0]) if chosen.size else 0
+                part = part.block(first, 0, chosen.size, part.shape[1])
+            else:
+                part, is_view = part.gather_rows(chosen.tolist()), False
+            part = part.transpose()
+        is_row = kept == [False, True]
+        return part.transpose() if is_row else part, sum(kept), is_view
+
+    def __getitem__(self, key: Any) -> Any:
+        part, ndim, _ = self._select(key)
+        return wrap(part, ndim) if ndim else download(part)[0, 0]
+
+    def __setitem__(self, key: Any, values: ArrayLike) -> None:
+        part, ndim, is_view = self._select(key)
+        if not is_view:
+            raise IndexError("assign only to integers and slices of step 1")
+        source = on_device(values, self.dtype)
+        target = wrap(part, max(ndim, 1))
+        if np.broadcast_shapes(source.shape, target.shape) != target.shape:
+            raise ValueError(f"cannot assign {source.shape} to {target.shape}")
+        part.assign(source._in_dimensions(target.ndim))
+
+    def _in_dimensions(self, ndim: int) -> Handle:
+        """Beside a 2-D array, a 1-D one is a row."""
+        return self._handle.transpose() if self.ndim < ndim else self._handle
+
+    def _combine(self, sign: str, other: Any, reflect: bool = False) -> Matrix:
+        if isinstance(other, numbers.Real):
+            return wrap(self._handle.with_number(sign, float(other), reflect),
+                        self.ndim)
+        a, b = together(other, self) if reflect else together(self, other)
+        shape = np.broadcast_shapes(a.shape, b.shape)
+        ndim = len(shape)
+        return wrap(a._in_dimensions(ndim).combine(
+            sign, b._in_dimensions(ndim), *(*shape, 1)[:2]), ndim)
+
+    def _update(self, sign: str, other: Any) -> Matrix:
+        self[...] = self._combine(sign, other)
+        return self
+
+    def __matmul__(self, other: ArrayLike) -> Any:
+        if np.ndim(other) == 0:
+            raise ValueError("@ takes no number; use *")
+        a, b = together(self, other)
+        product = a._in_dimensions(2).matmul(b._handle)
+        if a.ndim == 2:
+            return wrap(product, b.ndim)
+        row = wrap(product.transpose(), 1)
+        return row if b.ndim == 2 else row[0]
+
+    def __rmatmul__(self, other: ArrayLike) -> Any:
+        return Matrix(other) @ self
+
+    def __neg__(self) -> Matrix:
+        return self * -1
+
+    def __abs__(self) -> Matrix:
+        return wrap(self._handle.abs(), self.ndim)
+
+    def __add__(self, other: ArrayLike) -> Matrix:
+        return self._combine("+", other)
+
+    def __radd__(self, other: ArrayLike) -> Matrix:
+        return self._combine("+", other, reflect=True)
+
+    def __iadd__(self, other: ArrayLike) -> Matrix:
+        return self._update("+", other)
+
+    def __sub__(self, other: ArrayLike) -> Matrix:
+        return self._combine("-", other)
+
+    def __rsub__(self, other: ArrayLike) -> Matrix:
+        return self._combine("-", other, reflect=True)
+
+    def __isub__(self, other: ArrayLike) -> Matrix:
+        return self._update("-", other)
+
+    def __mul__(self, other: ArrayLike) -> Matrix:
+        return self._combine("*", other)
+
+    def __rmul__(self, other: ArrayLike) -> Matrix:
+        return self._combine("*", other, reflect=True)
+
+    def __imul__(self, other: ArrayLike) -> Matrix:
+        return self._update("*", other)
+
+    def __truediv__(self, other: ArrayLike) -> Matrix:
+        return self._combine("/", other)
+
+    def __rtruediv__(self, other: ArrayLike) -> Matrix:
+        return self._combine("/", other, reflect=True)
+
+    def __itruediv__(self, other: ArrayLike) -> Matrix:
+        return self._update("/", other)
+
+    def __pow__(self, other: ArrayLike) -> Matrix:
+        return self._combine("^", other)
+
+    def __rpow__(self, other: ArrayLike) -> Matrix:
+        return self._combine("^", other, reflect=True)
+
+    def __ipow__(self, other: ArrayLike) -> Matrix:
+        return self._update("^", other)
+
+
+Matrix.__module__ = "stan_math_gpu"  # the name that pickles hold
+
+
+def wrap(handle: Handle, ndim: int = 2) -> Matrix:
+    made = Matrix.__new__(Matrix)
+    made._handle, made.ndim = handle, ndim
+    return made
+
+
+def as_array(values: Any) -> Any:
+    """A Matrix as it is, and all else as an ndarray."""
+    return values if isinstance(values, Matrix) else np.asarray(values)
+
+
+def on_device(values: Any, dtype: Any) -> Matrix:
+    """A Matrix of that dtype, which may be the argument itself."""
+    if isinstance(values, Matrix):
+        return values if values.dtype == dtype else values.astype(dtype)
+    return Matrix(np.atleast_1d(values), dtype)
+
+
+def together(*operands: Any) -> list[Matrix]:
+    """The operands on the device, in one precision."""
+    arrays = [as_array(a) for a in operands]
+    dtype = precision(*(a.dtype for a in arrays))
+    return [on_device(a, dtype) for a in arrays]

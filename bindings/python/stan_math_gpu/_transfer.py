@@ -1,0 +1,47 @@
+"""Copies between NumPy and the device."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._core import FloatHandle, Handle
+
+Array: TypeAlias = NDArray[Any]
+
+
+def precision(*dtypes: Any) -> Any:
+    """float32 if that holds all the dtypes, none an integer; else float64."""
+    for dtype in dtypes:
+        if dtype.kind not in "biuf":
+            raise TypeError(f"the entries must be real, but are {dtype}")
+    narrow = all(d.kind == "f" and d.itemsize <= 4 for d in dtypes)
+    return np.dtype(np.float32 if narrow else np.float64)
+
+
+def dtype_of(handle: Handle) -> Any:
+    return np.dtype("f" if isinstance(handle, FloatHandle) else "d")
+
+
+def upload(a: Array, dtype: Any) -> Handle:
+    """A 2-D array. One stored by rows is sent as it lies, and transposed."""
+    if a.flags.c_contiguous and not a.flags.f_contiguous:
+        return upload(a.T, dtype).transpose()
+    kind = FloatHandle if dtype == np.float32 else Handle
+    return kind.upload(np.require(a, dtype, ["F", "A", "E"]))
+
+
+def download(handle: Handle) -> Array:
+    out = np.empty(handle.shape, dtype_of(handle), order="F")
+    handle.download(out)
+    return out
+
+
+def upload_stack(a: Array, dtype: Any) -> Handle:
+    """The matrices of a stack that is not empty, side by side."""
+    return upload(a.swapaxes(-1, -2).reshape(-1, a.shape[-2]).T, dtype)
+
+
+def download_stack(handle: Handle, shape: tuple[int, ...]) -> Array:
+    *stack, rows, cols = shape
+    return download(handle).T.reshape(*stack, cols, rows).swapaxes(-1, -2)

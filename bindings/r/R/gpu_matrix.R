@@ -1,0 +1,114 @@
+# The device matrix, and its entry-by-entry functions.
+
+saved_format <- 1L
+
+# `entries` is described in src/entries.h; `names` are the dimnames.
+setClass("gpu_matrix", representation(entries = "ANY", names = "ANY", format = "integer"))
+
+native <- function(name, ...) .Call(C_call, name, list(...))
+
+require_format <- function(format) {
+  if (format > saved_format) {
+    stop("this was saved in format ", format, ", by a later stanmathgpu. Upgrade the package")
+  }
+}
+
+on_device <- function(entries, names = NULL) {
+  if (is.null(unlist(names)) && is.null(names(names))) names <- NULL
+  new("gpu_matrix", entries = entries, names = names, format = saved_format)
+}
+
+# What native() takes for a device matrix, a matrix or a vector.
+entries <- function(x) {
+  if (is(x, "gpu_matrix")) {
+    require_format(x@format)
+    return(x@entries)
+  }
+  x <- as.matrix(x)
+  if (!is.numeric(x) && !is.logical(x)) {
+    stop("the entries must be numeric or logical, but are ", typeof(x))
+  }
+  storage.mode(x) <- "double"
+  x
+}
+
+gpu_matrix <- function(x) {
+  if (is(x, "gpu_matrix")) return(x)
+  x <- entries(x)
+  on_device(native("upload", x), dimnames(x))
+}
+
+gpu_device <- function() native("device")
+
+cmdstan_options <- function(...) {
+  fragment <- system.file("include/stan/math/gpu/cmdstan/cmdstan.mk", package = "stanmathgpu")
+  list(STAN_MATH_GPU_AUTO = TRUE, MAKEFILES = fragment, ...)
+}
+
+# Base R's function of the arguments, on the host. A real matrix goes back to the device.
+in_base <- function(f, ...) {
+  result <- do.call(f, lapply(list(...), function(x) if (is(x, "gpu_matrix")) as.matrix(x) else x))
+  is_plain <- is.matrix(result) && all(names(attributes(result)) %in% c("dim", "dimnames"))
+  if (is_plain && is.numeric(result)) gpu_matrix(result) else result
+}
+
+# Where the device refuses the numbers or the shapes, base R gives the result or the error.
+or_base <- function(attempt, f, ...) {
+  result <- tryCatch(attempt, `std::domain_error` = function(e) NULL, `std::invalid_argument` = function(e) NULL)
+  if (is.null(result)) in_base(f, ...) else result
+}
+
+as.matrix.gpu_matrix <- function(x, ...) `dimnames<-`(native("download", entries(x)), x@names)
+as.double.gpu_matrix <- function(x, ...) as.double(as.matrix(x))
+dim.gpu_matrix <- function(x) dim(x@entries)
+length.gpu_matrix <- function(x) length(x@entries)
+dimnames.gpu_matrix <- function(x) x@names
+t.gpu_matrix <- function(x) on_device(native("t", entries(x)), rev(x@names))
+`[.gpu_matrix` <- function(x, ...) in_base(identity, as.matrix(x)[...])
+
+`dimnames<-.gpu_matrix` <- function(x, value) {
+  # A sequence takes no memory, and lets R check and convert the names.
+  on_device(entries(x), dimnames(structure(seq_len(length(x)), dim = dim(x), dimnames = value)))
+}
+
+setMethod("show", "gpu_matrix", function(object) {
+  cat(nrow(object), "x", ncol(object), "gpu_matrix\n")
+  print(as.matrix(object))
+})
+
+combine <- function(sign, e1, e2) {
+  like <- if (is(e1, "gpu_matrix")) e1 else e2
+  fits <- function(x) {
+    if (is.null(dim(x))) length(x) %in% c(1, nrow(like)) else identical(dim(x), dim(like))
+  }
+  if (!sign %in% c("+", "-", "*", "/", "^") || length(like) == 0 || !fits(e1) || !fits(e2)) {
+    return(in_base(sign, e1, e2))
+  }
+  on_device(native("arithmetic", sign, entries(e1), entries(e2), entries(like)),
+            if (is.null(dimnames(e1))) dimnames(e2) else dimnames(e1))
+}
+
+# The signatures of two arguments of which one or both are on the device.
+either <- list(c("gpu_matrix", "gpu_matrix"), c("gpu_matrix", "ANY"), c("ANY", "gpu_matrix"))
+
+for (types in either) {
+  setMethod("Ops", types, function(e1, e2) combine(.Generic, e1, e2))
+}
+setMethod("Ops", c("gpu_matrix", "missing"), function(e1, e2) if (.Generic == "-") e1 * -1 else e1)
+globalVariables(".Generic")
+
+setMethod("Math", "gpu_matrix", function(x) {
+  if (!.Generic %in% c("abs", "sqrt", "exp", "expm1", "log1p", "sin", "cos", "tanh")) {
+    return(in_base(.Generic, x))
+  }
+  on_device(native("entrywise", .Generic, entries(x)), x@names)
+})
+
+setMethod("log", "gpu_matrix", function(x, ...) {
+  natural <- on_device(native("entrywise", "log", entries(x)), x@names)
+  if (...length() == 0) natural else natural / log(..1)
+})
+
+setMethod("Summary", "gpu_matrix", function(x, ..., na.rm = FALSE) {
+  in_base(.Generic, x, ..., na.rm = na.rm)
+})

@@ -1,0 +1,12 @@
+\name{cmdstan_options}
+\alias{cmdstan_options}
+\title{Run a Stan Program on the Device}
+\description{
+The \code{cpp_options} that keep a Stan program's large matrices on the device. Give them to
+\code{cmdstanr::cmdstan_model}, or to \code{brms::brm} as
+\code{backend = "cmdstanr", stan_model_args = list(cpp_options = cmdstan_options())}.
+}
+\usage{cmdstan_options(...)}
+\arguments{\item{...}{more options of your own.}}
+\value{A named list.}
+\examples{cmdstan_options(stan_threads = TRUE)}

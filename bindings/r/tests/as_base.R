@@ -1,0 +1,48 @@
+# Each function against base R's, attributes and errors included.
+library(stanmathgpu)
+set.seed(1)
+
+to_host <- function(x) {
+  if (is(x, "gpu_matrix")) return(as.matrix(x))
+  if (is.list(x)) x[] <- lapply(x, to_host)
+  x
+}
+
+named <- function(rows, cols) {
+  matrix(rnorm(rows * cols), rows, dimnames = list(i = letters[1:rows], j = LETTERS[1:cols]))
+}
+a <- named(4, 4)
+inputs <- list(
+  a = a, s = crossprod(a), tall = named(6, 4), b = named(4, 2), plain = unname(a), column = named(4, 1),
+  counts = matrix(c(2L, 1L, 1L, 3L), 2), flags = diag(2) > 0, holes = matrix(c(2L, NA, NA, 3L), 2),
+  ones = matrix(1, 2, 2), none = matrix(0, 0, 3)
+)
+v <- c(w = 1, x = 2, y = 3, z = 4)
+host <- a
+
+calls <- expression(
+  a %*% b, plain %*% b, plain %*% plain, a %*% v, v %*% a, column %*% v, host %*% b, a %*% tall,
+  crossprod(tall), crossprod(a, b), crossprod(a, v), crossprod(v, a), crossprod(none),
+  tcrossprod(b), tcrossprod(a, tall), tcrossprod(v, a), t(tall),
+  chol(s), chol(s * upper.tri(s, TRUE)), chol(-s), chol(s, pivot = TRUE), chol2inv(chol(s)), chol2inv(chol(s), 2),
+  solve(a), solve(a, b), solve(a, v), solve(plain, v), solve(host, b), solve(ones), solve(tall), solve(a, tol = 1),
+  backsolve(a, b), backsolve(host, b), backsolve(a, v, transpose = TRUE), backsolve(a, b, k = 2),
+  forwardsolve(a, b), forwardsolve(a, v, upper.tri = TRUE), backsolve(ones - 1, 1:2),
+  determinant(a), determinant(-counts, FALSE), determinant(ones), det(a),
+  qr.solve(a), qr.solve(a, b), qr.solve(tall, 1:6), qr.solve(ones, 1:2), qr.solve(t(b), 1:2),
+  eigen(s, only.values = TRUE), eigen(a)$values, eigen(a, symmetric = TRUE)$values, abs(eigen(s)$vectors), class(eigen(s)),
+  lapply(svd(tall), abs), svd(tall, 0, 0), lapply(svd(t(tall), 1, 0), abs), crossprod(svd(tall, nu = 6)$u),
+  a + plain, plain - a, host * a, 2 / a, a^2, -a, a * v, a - 1:2, a + b, a > 0, counts %% 2,
+  exp(a), log(abs(a), 2), floor(a), sum(a), a[2:3, -1], a["b", ], dim(tall), length(tall), as.numeric(a),
+  `colnames<-`(plain, 4:1), `rownames<-`(a, 1:3),
+  counts %*% flags, solve(counts), chol(flags), counts + NA, holes * 2L, holes %*% counts, is.na(as.matrix(holes + 1)),
+  solve(holes), chol(holes), determinant(holes), backsolve(holes, 1:2), eigen(holes), svd(holes), qr.solve(holes)
+)
+
+on_device <- lapply(inputs, gpu_matrix)
+for (call in calls) {
+  outcome <- function(values) tryCatch(to_host(eval(call, values)), error = conditionMessage)
+  verdict <- all.equal(outcome(inputs), outcome(on_device), tolerance = 1e-10)
+  if (!isTRUE(verdict)) stop(deparse(call), ": ", toString(verdict))
+}
+stopifnot(is(solve(on_device$a) %*% host + 1, "gpu_matrix"))

@@ -1,0 +1,73 @@
+"""Pickles, forks and missing devices, each in a process of its own."""
+
+import os
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import stan_math_gpu
+from stan_math_gpu import GaussianProcessRegressor, Matrix
+
+SAVED = Path(__file__).parents[1] / "saved"
+TRY = """
+def attempt():
+    try:
+        linalg.inv([[2.0]])
+    except DeviceError as error:
+        print(error, flush=True)
+"""
+
+
+def run(code, given=b"", **environment):
+    start = "import os, pickle, sys\nfrom stan_math_gpu import *\n" + TRY
+    return subprocess.run(
+        [sys.executable, "-c", start + code], input=given, timeout=200,
+        env={**os.environ, **environment}, stdout=subprocess.PIPE,
+        check=True).stdout.decode()
+
+
+def test_pickles_open_in_a_new_process():
+    model = GaussianProcessRegressor(alpha=0.1).fit([[0], [1]], [1, 3])
+    saved = pickle.dumps((Matrix([[1, 2], [3, 4]]).T[0], model))
+    said = run("m, gp = pickle.load(sys.stdin.buffer)\n"
+               "print(m @ m, gp.predict([[0.5]])[0])", saved)
+    assert_allclose([*map(float, said.split())], [10, *model.predict([[0.5]])])
+
+
+def test_format_1_opens():
+    m, model = pickle.loads((SAVED / "format_1.pickle").read_bytes())
+    assert_array_equal(m, [[1, 2, 3], [4, 5, 6]])
+    assert m.dtype == "float32"
+    assert_allclose(model.predict([[0.5]], return_std=True),
+                    [[2.0685169588062386], [0.29541512394407554]])
+    with pytest.raises(ValueError, match="Upgrade"):
+        m.__setstate__({"format": 99})
+
+
+def test_a_missing_driver(tmp_path):
+    said = run("attempt()", OCL_ICD_VENDORS=str(tmp_path),
+               OCL_ICD_FILENAMES="")
+    assert "Install your GPU's driver" in said
+
+
+def test_a_fork_before_and_after_use():
+    fork = "if os.fork() == 0:\n attempt()\n os._exit(0)\nos.wait()\n"
+    assert run(fork) == ""
+    assert "start a new process" in run("attempt()\n" + fork)
+
+
+def test_a_device_without_fp64():
+    said = run("attempt()", RUSTICL_ENABLE="llvmpipe",
+               OCL_ICD_VENDORS="/etc/OpenCL/vendors/rusticl.icd")
+    assert "(float32), or select another device" in said
+
+
+def test_the_stubs_and_cmdstans_files_ship():
+    folder = Path(stan_math_gpu.__file__).parent
+    assert (folder / "py.typed").exists() and (folder / "_core.pyi").exists()
+    fragment = Path(stan_math_gpu.cmdstan_options()["MAKEFILES"])
+    assert os.access(fragment.parent / "compile_model.sh", os.X_OK)
