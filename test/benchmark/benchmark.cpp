@@ -67,6 +67,9 @@ void run(const std::set<std::string>& named, const benchmark::sizes& given) {
     sections["batches"] = [&] {
       benchmark::batches(either({8, 32, 64, 128, 512}));
     };
+    sections["lu_float_and_thin"] = [&] {
+      benchmark::lu_float_and_thin(either({256, 1024, 2225, 4096, 8192}));
+    };
     sections["decompositions"] = [&] {
       benchmark::decompositions(either({256, 1024, 2048, 4096, 8192, 1000000}));
     };

@@ -21,13 +21,22 @@ enum class task {
   triangular_inverse,  ///< of A's lower triangle
   inverse_spd,
   inverse,
-  triangular_solve,  ///< with A's lower triangle and the column B
+  lu,  ///< both factors, in one matrix
+  cholesky_float,
+  lu_float,
+  inverse_float,
+  triangular_solve,  ///< with A's lower triangle and the columns of B
   qr_r,              ///< R, in the upper triangle
   qr_q,              ///< the thin Q
   eigenvalues,
   eigenvectors,
   svd  ///< with both sets of vectors; V is checked
 };
+
+inline bool is_float(task kind) {
+  return kind == task::multiply_float || kind == task::cholesky_float ||
+         kind == task::lu_float || kind == task::inverse_float;
+}
 
 struct problem {
   task kind;

@@ -26,9 +26,10 @@ bool is_right(const problem& p, const MatrixXd& R) {
   const auto lower = R.triangularView<Eigen::Lower>();
   const auto L = p.A.triangularView<Eigen::Lower>();
   const auto near = [&](const VectorXd& got, const VectorXd& wanted) {
-    const double allowed = p.kind == task::multiply_float ? 1e-4
-                           : p.kind == task::inverse      ? 1e-6
-                                                          : 1e-11;
+    const double allowed = p.kind == task::inverse_float ? 1e-1
+                           : is_float(p.kind)            ? 1e-4
+                           : p.kind == task::inverse     ? 1e-6
+                                                         : 1e-11;
     return (got - wanted).norm() <= allowed * wanted.norm();
   };
   switch (p.kind) {
@@ -39,16 +40,28 @@ bool is_right(const problem& p, const MatrixXd& R) {
     case task::multiply_transpose:
       return near(R.selfadjointView<Eigen::Lower>() * x,
                   times(p.A, p.transpose_a, times(p.A, !p.transpose_a, x)));
+    case task::lu:
+    case task::lu_float: {
+      // The rows are in another order.
+      VectorXd found = R.triangularView<Eigen::UnitLower>() *
+                       VectorXd(R.triangularView<Eigen::Upper>() * x),
+               wanted = p.A * x;
+      std::sort(found.begin(), found.end());
+      std::sort(wanted.begin(), wanted.end());
+      return near(found, wanted);
+    }
+    case task::cholesky_float:
     case task::cholesky:
       return near(lower * VectorXd(lower.transpose() * x), p.A * x);
     case task::triangular_inverse:
       return near(L * VectorXd(lower * x), x);
     case task::inverse_spd:
       return near(p.A * VectorXd(R.selfadjointView<Eigen::Lower>() * x), x);
+    case task::inverse_float:
     case task::inverse:
       return near(p.A * (R * x), x);
     case task::triangular_solve:
-      return near(L * R.col(0), p.B);
+      return near(L * VectorXd(R * x), p.B * x);
     case task::qr_r: {
       const VectorXd y = R.topRows(R.cols()).triangularView<Eigen::Upper>() * x;
       return std::abs(y.norm() / (p.A * x).norm() - 1) < 1e-11;
@@ -91,6 +104,8 @@ matrix_gpu solve(const problem& p, const matrix_gpu& A, const matrix_gpu& B) {
       return inverse(A);
     case task::triangular_solve:
       return mdivide_left_tri_low(A, B);
+    case task::lu:
+      return math::lu_gpu(A).matrixLU();
     case task::qr_r:
       return qr_thin_R(A);
     case task::qr_q:
@@ -118,9 +133,14 @@ route on_device(const problem& p, Solve solve) {
 
 /** Against a peer on the host, our transfers count. */
 route ours(const problem& p, bool with_transfers) {
-  if (p.kind == task::multiply_float)
-    return on_device<float>(p,
-                            [](const auto& A, const auto& B) { return A * B; });
+  if (is_float(p.kind)) {
+    return on_device<float>(
+        p, [&p](const auto& A, const auto& B) -> math::matrix_gpu_f {
+          if (p.kind == task::cholesky_float) return cholesky_decompose(A);
+          if (p.kind == task::lu_float) return math::lu_gpu(A).matrixLU();
+          return p.kind == task::inverse_float ? inverse(A) : A * B;
+        });
+  }
   if (!with_transfers)
     return on_device<double>(
         p, [&p](const auto& A, const auto& B) { return solve(p, A, B); });
@@ -163,6 +183,33 @@ void decompositions(const sizes& orders) {
     contest("cuda", "eigenvalues", {task::eigenvalues, S, none});
     contest("cuda", "eigenvalues and vectors", {task::eigenvectors, S, none});
     contest("cuda", "SVD with vectors", {task::svd, A, none});
+    math::opencl_context.release_memory();
+  }
+}
+
+void lu_float_and_thin(const sizes& orders) {
+  const MatrixXd none;
+  for (const int n : orders) {
+    const MatrixXd A = random_matrix(n, n);
+    const MatrixXd S = from_matrix_gpu(positive_definite(matrix_gpu(A)));
+    contest("cuda", "LU", {task::lu, A, none});
+    contest("cuda", "LU, float", {task::lu_float, A, none});
+    contest("cuda", "inverse, float", {task::inverse_float, A, none});
+    contest("cuda", "Cholesky, float", {task::cholesky_float, S, none});
+    for (const int side : {8, 64}) {
+      const MatrixXd B = random_matrix(n, side);
+      const std::string count = std::to_string(side);
+      contest("cuda", "multiply, columns: " + count, {task::multiply, A, B});
+      contest("cuda", "multiply, rank: " + count,
+              {task::multiply, B, B, false, true});
+      contest("cuda", "solve, columns: " + count,
+              {task::triangular_solve, S, B});
+    }
+    const matrix_gpu on(S), L = cholesky_decompose(on);
+    const std::vector<double> ms =
+        race({finished([&] { cholesky_decompose_adjoint(L, on); }),
+              finished([&] { cholesky_decompose(on); })});
+    report("Cholesky adjoint", n, ms[0], "our Cholesky", ms[1]);
     math::opencl_context.release_memory();
   }
 }

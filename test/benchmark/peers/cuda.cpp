@@ -33,38 +33,37 @@ memory reserve(std::size_t count) {
   return {static_cast<double*>(data), cudaFree};
 }
 
-struct matrix {
+template <typename T>
+struct basic_matrix {
   int rows;
   int cols;
   int ld;
   memory data;
 
-  matrix(Eigen::Index m, Eigen::Index n)
+  basic_matrix(Eigen::Index m, Eigen::Index n)
       : rows(static_cast<int>(m)),
         cols(static_cast<int>(n)),
         ld(padded(m)),
         data(reserve(size())) {}
-  explicit matrix(const MatrixXd& A) : matrix(A.rows(), A.cols()) {
+  explicit basic_matrix(const MatrixXd& A) : basic_matrix(A.rows(), A.cols()) {
     if (A.size() > 0)
-      must(cublasSetMatrix(rows, cols, sizeof(double), A.data(), rows, get(),
-                           ld));
+      must(cublasSetMatrix(rows, cols, sizeof(T), A.cast<T>().eval().data(),
+                           rows, get(), ld));
   }
   std::size_t size() const { return static_cast<std::size_t>(ld) * cols; }
-  double* get() const { return data.get(); }
-  void clear() const {
-    must(cudaMemsetAsync(get(), 0, size() * sizeof(double)));
-  }
-  void take(const matrix& A) const {
-    must(cudaMemcpyAsync(get(), A.get(), size() * sizeof(double),
+  T* get() const { return reinterpret_cast<T*>(data.get()); }
+  void clear() const { must(cudaMemsetAsync(get(), 0, size() * sizeof(T))); }
+  void take(const basic_matrix& A) const {
+    must(cudaMemcpyAsync(get(), A.get(), size() * sizeof(T),
                          cudaMemcpyDeviceToDevice));
   }
   MatrixXd host() const {
-    MatrixXd A(rows, cols);
-    must(
-        cublasGetMatrix(rows, cols, sizeof(double), get(), ld, A.data(), rows));
-    return A;
+    Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic> A(rows, cols);
+    must(cublasGetMatrix(rows, cols, sizeof(T), get(), ld, A.data(), rows));
+    return A.template cast<double>();
   }
 };
+using matrix = basic_matrix<double>;
 
 struct handles {
   cublasHandle_t blas = nullptr;
@@ -86,8 +85,8 @@ constexpr auto stored = CUBLAS_DIAG_NON_UNIT;
 constexpr double one = 1;
 constexpr double zero = 0;
 
-template <typename Call>
-route timed(const char* name, const matrix& result, Call call) {
+template <typename T, typename Call>
+route timed(const char* name, const basic_matrix<T>& result, Call call) {
   return {name,
           [call] {
             call();
@@ -104,13 +103,16 @@ std::vector<route> products(const problem& p) {
   const matrix A(p.A);
   const int m = p.transpose_a ? A.cols : A.rows;
   const int k = p.transpose_a ? A.rows : A.cols;
-  const matrix C(m, m);
+  const int n = p.kind != task::multiply
+                    ? m
+                    : static_cast<int>(p.transpose_b ? p.B.rows() : p.B.cols());
+  const matrix C(m, n);
   const auto op = [](bool transposed) {
     return transposed ? CUBLAS_OP_T : plain;
   };
   const auto gemm = [&](const matrix& B, bool transpose_b) {
     return timed("cuBLAS gemm", C, [=, transpose_a = p.transpose_a] {
-      must(cublasDgemm(blas, op(transpose_a), op(transpose_b), m, m, k, &one,
+      must(cublasDgemm(blas, op(transpose_a), op(transpose_b), m, n, k, &one,
                        A.get(), A.ld, B.get(), B.ld, &zero, C.get(), C.ld));
     });
   };
@@ -188,14 +190,58 @@ std::vector<route> factorisations(const problem& p) {
                                     ld, info()));
             })};
   }
-  return {timed("cuSOLVER getrf, getrs", X, [=] {
+  const auto getrf = [=] {
     F.take(A);
     must(cusolverDnDgetrf(solver, n, n, F.get(), ld, work.get(), info() + 1,
                           info()));
+  };
+  if (p.kind == task::lu) return {timed("cuSOLVER getrf", F, getrf)};
+  return {timed("cuSOLVER getrf, getrs", X, [=] {
+    getrf();
     identity();
     must(cusolverDnDgetrs(solver, plain, n, n, F.get(), ld, info() + 1, X.get(),
                           ld, info()));
   })};
+}
+
+route in_float(const problem& p) {
+  cusolverDnHandle_t solver = libraries().solver;
+  const basic_matrix<float> A(p.A),
+      B(p.kind == task::inverse_float ? MatrixXd::Identity(A.rows, A.rows)
+                                      : p.B),
+      F(A.rows, A.rows), X(A.rows, A.rows);
+  const int n = A.rows, ld = A.ld;
+  if (p.kind == task::multiply_float) {
+    return timed("cuBLAS gemm", X, [=] {
+      const float alpha = 1, beta = 0;
+      must(cublasSgemm(libraries().blas, plain, plain, n, n, n, &alpha, A.get(),
+                       ld, B.get(), ld, &beta, X.get(), ld));
+    });
+  }
+  int for_llt = 0, for_lu = 0;
+  must(cusolverDnSpotrf_bufferSize(solver, lower, n, F.get(), ld, &for_llt));
+  must(cusolverDnSgetrf_bufferSize(solver, n, n, F.get(), ld, &for_lu));
+  const basic_matrix<float> work(std::max(for_llt, for_lu), 1);
+  const basic_matrix<int> info(n + 1, 1);
+  if (p.kind == task::cholesky_float) {
+    return timed("cuSOLVER potrf", F, [=] {
+      F.take(A);
+      must(cusolverDnSpotrf(solver, lower, n, F.get(), ld, work.get(), for_llt,
+                            info.get()));
+    });
+  }
+  const auto getrf = [=] {
+    F.take(A);
+    must(cusolverDnSgetrf(solver, n, n, F.get(), ld, work.get(), info.get() + 1,
+                          info.get()));
+  };
+  if (p.kind == task::lu_float) return timed("cuSOLVER getrf", F, getrf);
+  return timed("cuSOLVER getrf, getrs", X, [=] {
+    getrf();
+    X.take(B);
+    must(cusolverDnSgetrs(solver, plain, n, n, F.get(), ld, info.get() + 1,
+                          X.get(), ld, info.get()));
+  });
 }
 
 route qr(const problem& p) {
@@ -314,9 +360,8 @@ route batched(const problem& p) {
 
 std::vector<route> routes(const problem& p) {
   int devices = 0;
-  if (cudaGetDeviceCount(&devices) != cudaSuccess || devices == 0 ||
-      p.kind == task::multiply_float)
-    return {};
+  if (cudaGetDeviceCount(&devices) != cudaSuccess || devices == 0) return {};
+  if (is_float(p.kind)) return {in_float(p)};
   if (p.count > 0) return {batched(p)};
   if (p.kind == task::multiply || p.kind == task::multiply_transpose)
     return products(p);
@@ -328,6 +373,13 @@ std::vector<route> routes(const problem& p) {
   const matrix A(p.A);
   const matrix b(p.B);
   const matrix x(p.B);
+  if (b.cols > 1) {
+    return {timed("cuBLAS trsm", x, [=] {
+      x.take(b);
+      must(cublasDtrsm(libraries().blas, CUBLAS_SIDE_LEFT, lower, plain, stored,
+                       b.rows, b.cols, &one, A.get(), A.ld, x.get(), x.ld));
+    })};
+  }
   return {timed("cuBLAS trsv", x, [=] {
     x.take(b);
     must(cublasDtrsv(libraries().blas, lower, plain, stored, A.rows, A.get(),
