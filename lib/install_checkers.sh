@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs from conda-forge, into build/, what the checks without a GPU need: Intel's
-# OpenCL runtime for CPUs, and NVIDIA's assembler unless it is on the path.
+# OpenCL runtime for CPUs, and NVIDIA's assembler.
 set -eu
 
 build=$(cd "$(dirname "$0")/.." && pwd)/build
@@ -11,4 +11,6 @@ install() {
 }
 
 install intel intel-opencl-rt
-command -v ptxas > /dev/null || install ptxas cuda-nvcc-tools
+# Only the older assembler knows sm_70, and only the newer takes over 48 KiB of local memory.
+install ptxas-12 'cuda-nvcc-tools=12'
+install ptxas-13 'cuda-nvcc-tools=13'

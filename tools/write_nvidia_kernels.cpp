@@ -1,5 +1,5 @@
 // Writes the source of every variant of every NVIDIA kernel into the current
-// folder, as <capability>_<name>_<number>.cl, for compilers that need no GPU.
+// folder, as <variant>_<name>_<number>.cl, for compilers that need no GPU.
 #include <fstream>
 #include <string>
 
@@ -10,23 +10,26 @@ namespace {
 namespace detail = stan::math::gpu::detail;
 namespace nvidia = detail::nvidia;
 
-void write_kernels(const nvidia::tuning& shapes) {
+template <typename T>
+void write_kernels(const char* variant, const nvidia::tuning& shapes) {
   int number = 0;
   const auto write = [&](const detail::kernel_spec& spec) {
-    std::ofstream(
-        detail::text(shapes.capability, "_", spec.name(), "_", ++number, ".cl"))
+    std::ofstream(detail::text(variant, "_", spec.name(), "_", ++number, ".cl"))
         << spec.source(spec.group());
   };
-  write(nvidia::probe_spec(shapes));
-  write(nvidia::trsv_spec(shapes));
+  write(nvidia::probe_spec<T>(shapes));
+  write(nvidia::trsv_spec<T>(shapes));
   for (const int group : {shapes.panel_group, nvidia::largest_panel_group})
-    write(nvidia::getrf_spec(shapes, group));
-  for (const nvidia::tile_shape& tile : {shapes.dataflow, shapes.low_latency})
-    write(nvidia::potrf_spec(shapes, tile, {{false, false}, false}));
+    write(nvidia::getrf_spec<T>(shapes, group));
+  write(
+      nvidia::potrf_spec<T>(shapes, shapes.dataflow, {{false, false}, false}));
+  if (shapes.low_latency_order > 0)
+    write(nvidia::potrf_spec<T>(shapes, shapes.low_latency,
+                                {{false, false}, false}));
   for (const bool a_by_rows : {false, true}) {
     for (const bool b_by_rows : {false, true}) {
       const nvidia::operand_access access{{a_by_rows, b_by_rows}, false};
-      write(nvidia::trsm_spec(shapes, access));
+      write(nvidia::trsm_spec<T>(shapes, access));
       for (const nvidia::tile_shape& tile : shapes.gemm)
         write(nvidia::gemm_spec(shapes, tile, access, false));
     }
@@ -41,12 +44,16 @@ void write_kernels(const nvidia::tuning& shapes) {
     write(nvidia::gemm_spec(shapes, tile, {{true, true, true}, false},
                             tile.can_carry()));
   }
-  write(nvidia::trsm_spec(shapes, {{false, false}, true}));
+  write(nvidia::trsm_spec<T>(shapes, {{false, false}, true}));
 }
 
 }  // namespace
 
 int main() {
-  write_kernels(nvidia::tuning_90());
-  write_kernels(nvidia::tuning_80());
+  write_kernels<double>("tensor90", nvidia::tuning_90());
+  write_kernels<double>("tensor80", nvidia::tuning_80());
+  write_kernels<double>("fma80-double", nvidia::fma_tuning<double>(80));
+  write_kernels<double>("fma70-double", nvidia::fma_tuning<double>(70));
+  write_kernels<float>("fma80-float", nvidia::fma_tuning<float>(80));
+  write_kernels<float>("fma70-float", nvidia::fma_tuning<float>(70));
 }

@@ -1,38 +1,52 @@
 """NVIDIA's kernels, compiled to machine code without a GPU."""
 
 import re
-import shutil
 
 from harness import FLAGS, ROOT, Case
 
 LIBCLC = "/usr/lib/clc/nvptx64--nvidiacl.bc"
-PTXAS = shutil.which("ptxas") or ROOT / "build/ptxas/bin/ptxas"
+ROUTINES = {"probe", "potrf", "trsm", "trsv", "getrf"}
 
 
 class MachineCode(Case):
-    def compile_kernels(self, capability, target, most_local_bytes):
+    def setUp(self):
+        super().setUp()
         self.succeed("g++", *FLAGS, ROOT / "tools/write_nvidia_kernels.cpp",
                      "-lOpenCL")
         self.succeed("./a.out")
+
+    def compile_kernels(self, variant, targets, most_local_bytes=48 << 10):
+        """Gives the routines' names. The PTX is for the first target."""
+        version = 12 if "sm_70" in targets else 13
+        ptxas = ROOT / f"build/ptxas-{version}/bin/ptxas"
         local_bytes = {}
-        for source in self.folder.glob(f"{capability}_*.cl"):
+        for source in self.folder.glob(f"{variant}_*.cl"):
             self.succeed(
                 "clang-19", "-cl-std=CL1.2", "-O3", "-w", "-S", source,
-                "--target=nvptx64-nvidia-nvcl", f"-march={target}", "-Xclang",
-                "-target-feature", "-Xclang", "+ptx80", "-Xclang",
+                "--target=nvptx64-nvidia-nvcl", f"-march={targets[0]}",
+                "-Xclang", "-target-feature", "-Xclang", "+ptx80", "-Xclang",
                 "-mlink-builtin-bitcode", "-Xclang", LIBCLC, "-o", "k.ptx")
-            report = self.succeed(PTXAS, "-v", f"-arch={target}", "k.ptx")
+            for target in targets:
+                report = self.succeed(ptxas, "-v", f"-arch={target}", "k.ptx")
+                if "fma" in variant:
+                    self.assertIn(" 0 bytes spill stores", report, source)
             local_bytes[source.stem] = int(
                 re.search(r"(\d+) bytes smem", report).group(1))
-        self.assertEqual(
-            {name.split("_")[2] for name in local_bytes},
-            {"probe", "gemm", "potrf", "trsm", "trsv", "getrf"})
         largest = max(local_bytes, key=local_bytes.get)
         self.assertIn("probe", largest, "the probe must need the most")
         self.assertLessEqual(local_bytes[largest], most_local_bytes)
+        return {name.split("_")[2] for name in local_bytes}
 
-    def test_sm_90a(self):
-        self.compile_kernels(90, "sm_90a", 227 << 10)
+    def test_tensor_cores(self):
+        for routines in (
+                self.compile_kernels("tensor90", ["sm_90a"], 227 << 10),
+                self.compile_kernels("tensor80", ["sm_80"])):
+            self.assertEqual(routines, ROUTINES | {"gemm"})
 
-    def test_sm_80(self):
-        self.compile_kernels(80, "sm_80", 48 << 10)
+    def test_multiply_adds(self):
+        for real in ("double", "float"):
+            for variant, targets in (("fma70", ["sm_70", "sm_75"]),
+                                     ("fma80", ["sm_86", "sm_89"])):
+                self.assertEqual(
+                    self.compile_kernels(f"{variant}-{real}", targets),
+                    ROUTINES)

@@ -166,6 +166,25 @@ TEST(stress, more_entries_than_32_bits_count) {
   });
 }
 
+TEST(stress, input_and_factor_may_fill_the_card) {
+  in_child_process([] {
+    const detail::device_info& info = device().info;
+    if (!info.is_gpu() || info.largest_allocation < info.global_bytes)
+      GTEST_SKIP() << "the driver limits a buffer";
+    const auto n = static_cast<int>(
+        std::sqrt(0.47 * static_cast<double>(info.global_bytes) / 8));
+    matrix_gpu A(n, n);
+    A += 1;
+    A = multiply_transpose(A.triangular<Lower>());
+    EXPECT_EQ(sum(cholesky_decompose(A)), n * (n + 1.0) / 2);
+    A = matrix_gpu();
+    EXPECT_THROW(cholesky_decompose(math::identity(n + n / 10)),
+                 std::system_error);
+    EXPECT_SAME(cholesky_decompose(up(S3())), L3());
+    std::printf("order %d factored\n", n);
+  });
+}
+
 }  // namespace test
 
 #endif  // STAN_OPENCL

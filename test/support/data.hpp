@@ -34,6 +34,13 @@ std::string data_path(const std::string& name);
     GTEST_SKIP() << "no " << ::test::data_path(name);                          \
   }
 
+inline bool slow_tests() { return std::getenv("SLOW_TESTS") != nullptr; }
+
+/** The largest real matrix for a slow function. */
+inline double largest_order(int usual) {
+  return slow_tests() ? infinity : usual;
+}
+
 /** No records if the file is absent. */
 std::vector<record> read_records(const std::string& path);
 /** A CSV file of numbers under a header line. */

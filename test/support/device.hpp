@@ -74,12 +74,20 @@ inline bool on_tensor_path() {
          std::string::npos;
 }
 
+/** Whether the kernels are the tensor path's, or their twins in multiply-adds.
+ */
+inline bool on_dataflow_path() {
+  return opencl_context.description().find("kernel path: portable") ==
+         std::string::npos;
+}
+
 /** A fallback gives right results, and so would hide a broken tensor kernel. */
 class no_fallback : public ::testing::Environment {
   void TearDown() override {
     if (driver().contexts == 0) return;
-    EXPECT_EQ(opencl_context.description().find(".0, the "), std::string::npos)
-        << opencl_context.description();
+    const std::string both = opencl_context.description() +
+                             device().kernels->for_float->description();
+    EXPECT_EQ(both.find(".0, the "), std::string::npos) << both;
   }
 };
 inline const auto* const fallback_check =
@@ -93,9 +101,10 @@ detail::portable::tuning& portable_shapes() {
       .shapes;
 }
 
-/** Likewise those of the tensor path, which must be in use. */
-inline detail::nvidia::tuning& tensor_shapes() {
-  return dynamic_cast<detail::nvidia::backend&>(*device().kernels->for_double)
+/** Likewise those of NVIDIA's back end, which must be in use. */
+inline detail::nvidia::tuning& nvidia_shapes() {
+  return dynamic_cast<detail::nvidia::backend<double>&>(
+             *device().kernels->for_double)
       .variants.front();
 }
 

@@ -2,20 +2,10 @@
 #ifndef TEST_SUPPORT_DRIVER_CALL_HPP_
 #define TEST_SUPPORT_DRIVER_CALL_HPP_
 
-#include <dlfcn.h>
-
-#include "stan/math/gpu/runtime/opencl.hpp"
 #include "test/support/driver.hpp"
+#include "test/support/interpose.hpp"
 
 namespace test {
-
-/** The real function of this name. */
-#define REAL(name)                                                  \
-  ([] {                                                             \
-    static const auto real =                                        \
-        reinterpret_cast<decltype(&name)>(dlsym(RTLD_NEXT, #name)); \
-    return real;                                                    \
-  }())
 
 /** Counts a call, and gives the code with which it is to fail, if any. */
 inline cl_int planned_fault(const char* name) {

@@ -14,19 +14,12 @@ test::driver_state& test::driver() {
 
 namespace {
 
+using test::answer;
 using test::driver;
 
 cl_platform_id empty_platform() {
   static int identity = 0;
   return reinterpret_cast<cl_platform_id>(&identity);
-}
-
-cl_int answer(const void* data, std::size_t bytes, std::size_t capacity,
-              void* value, std::size_t* needed) {
-  if (needed != nullptr) *needed = bytes;
-  if (value != nullptr && capacity < bytes) return CL_INVALID_VALUE;
-  if (value != nullptr) std::memcpy(value, data, bytes);
-  return CL_SUCCESS;
 }
 
 }  // namespace
@@ -88,6 +81,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what,
     return say(d.compute_capability / 10);
   if (what == 0x4001 && d.compute_capability != 0)
     return say(d.compute_capability % 10);
+  if (what == CL_DEVICE_EXTENSIONS && d.largest_allocation != 0 &&
+      d.compute_capability == 0)
+    return say_text("cl_khr_fp64");  // not NVIDIA's, whose limit is none
   if (what == CL_DEVICE_EXTENSIONS &&
       (d.no_fp64 || d.compute_capability != 0)) {
     return say_text(d.no_fp64 ? "cl_khr_icd"

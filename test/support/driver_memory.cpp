@@ -100,8 +100,8 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, std::size_t bytes,
   return test::create_object(__func__, code, [&](cl_int* result) -> cl_mem {
     test::driver_state& d = driver();
     const std::lock_guard<std::mutex> lock(records().mutex);
-    if (bytes == 0 ||
-        (d.largest_allocation != 0 && bytes > d.largest_allocation))
+    if (bytes == 0 || (d.largest_allocation != 0 && d.compute_capability == 0 &&
+                       bytes > d.largest_allocation))
       *result = CL_INVALID_BUFFER_SIZE;
     if (d.memory_bytes != 0 && d.live_bytes + bytes > d.memory_bytes)
       *result = CL_MEM_OBJECT_ALLOCATION_FAILURE;

@@ -4,16 +4,21 @@
 #include <cmath>
 #include <vector>
 
+#include "test/support/data.hpp"
 #include "test/support/device.hpp"
 
 namespace test {
 
-/** Runs every kernel once at order n, and checks the results. */
+/** Well conditioned, but only with pivoting. */
+inline MatrixXd needs_pivoting(int n) {
+  return random(n, n) + 0.75 * std::sqrt(n) * eye(n).colwise().reverse();
+}
+
+/** Runs products, solves, Cholesky and LU at order n, and checks them. */
 template <typename T>
-void check_every_kernel(int n) {
+void check_core_kernels(int n) {
   const double ulps = 200.0 * n;
-  const MatrixXd a =
-      random(n, n) + 0.75 * std::sqrt(n) * eye(n).colwise().reverse();
+  const MatrixXd a = needs_pivoting(n);
   const MatrixXd s = random_spd(n);
   const MatrixXd tall = random(8 * n, 3);
   const auto A = up<T>(a);
@@ -25,6 +30,15 @@ void check_every_kernel(int n) {
   EXPECT_CLOSE(inverse_spd(S), eigen_inverse(s), ulps);
   EXPECT_CLOSE(inverse(A), eigen_inverse(a), ulps);
   EXPECT_CLOSE(mdivide_left_spd(S, S.col(1)), eye(n).col(1), ulps);
+}
+
+/** Likewise, with every kernel. */
+template <typename T>
+void check_every_kernel(int n) {
+  check_core_kernels<T>(n);
+  const double ulps = 200.0 * n;
+  const MatrixXd a = needs_pivoting(n), s = random_spd(n);
+  const auto A = up<T>(a), S = up<T>(s);
   math::llt_gpu f(S);
   EXPECT_CLOSE(f.rank_update(A.col(0), 1).matrixL(),
                eigen_cholesky(s + times(a.col(0), a.col(0).transpose())), ulps);
@@ -60,6 +74,13 @@ void check_every_kernel(int n) {
   EXPECT_CLOSE(g.d_y, -alpha, ulps);
   EXPECT_NEAR(g.d_parameters(0), alpha.sum() * alpha.sum() - W.sum(),
               ulps * roundoff<T>);
+}
+
+/** For an imitated device, whose kernels a CPU takes minutes to compile anew.
+ */
+template <typename T>
+void check_imitated_device() {
+  (slow_tests() ? check_every_kernel<T> : check_core_kernels<T>)(70);
 }
 
 }  // namespace test

@@ -24,24 +24,36 @@ inline constexpr const char* driver_advice =
     "If NVIDIA's driver is there, name libnvidia-opencl.so.1 in "
     "/etc/OpenCL/vendors/nvidia.icd";
 
+/** The driver reports a quarter of the card as a buffer's limit, but does not
+ * enforce it. */
+inline device_info with_true_limits(device_info info) {
+  if (compute_capability(info) > 0) info.largest_allocation = info.global_bytes;
+  return info;
+}
+
 /**
- * Double precision on NVIDIA's tensor cores, through inline PTX. When a kernel
- * of one variant is unusable the next variant takes over, and at last the
- * portable kernels, which also take what is too large for these.
+ * Kernels whose groups wait for one another, through inline PTX: on the tensor
+ * cores in double, or in plain multiply-adds. When a kernel of one variant is
+ * unusable the next variant takes over, and at last the portable kernels, which
+ * also take what is too large for these.
  */
-class backend final : public portable::backend<double> {
-  using fallback = portable::backend<double>;
+template <typename T>
+class backend final : public portable::backend<T> {
+  using fallback = portable::backend<T>;
 
  public:
   /** `wanted` is the value of STAN_OPENCL_KERNELS. */
   backend(stream& on, const std::string& wanted)
       : fallback(on.device(), ""),
-        variants(variants_for(compute_capability(on.device().info), wanted)) {
+        variants(
+            variants_for<T>(compute_capability(on.device().info), wanted)) {
     if (variants.empty()) {
-      why_ =
-          "the device is not of compute capability 8.0 or 9.0; "
-          "STAN_OPENCL_KERNELS=tensor tries a newer one";
-    } else if (!on.device().info.fp64 ||
+      why_ = sizeof(T) == 4
+                 ? "float has other kernels only with STAN_OPENCL_KERNELS=fma"
+                 : "the device is not of compute capability 8.0 or 9.0; "
+                   "STAN_OPENCL_KERNELS=tensor tries a newer one, and fma any "
+                   "from 7.0";
+    } else if ((sizeof(T) == 8 && !on.device().info.fp64) ||
                on.device().info.local_bytes < 48 << 10) {
       why_ = "the device has no fp64, or too little local memory";
       variants.clear();
@@ -51,37 +63,36 @@ class backend final : public portable::backend<double> {
 
   std::string description() const override {
     const std::lock_guard<std::mutex> lock(mutex_);
-    if (current_ == variants.size()) return describe(why_);
-    return text("tensor (compute capability ",
-                variants[current_].capability / 10, ".0",
-                why_.empty() ? "" : "; ", why_, ")");
+    if (current_ == variants.size()) return this->describe(why_);
+    return text(variants[current_].is_tensor() ? "tensor" : "fma",
+                " (compute capability ", variants[current_].capability / 10,
+                ".0", why_.empty() ? "" : "; ", why_, ")");
   }
 
-  void gemm(stream& on, const gemm_problem<double>& p) override {
-    const auto run = [&](const tuning& t) {
-      nvidia::gemm(on, t, p);
-      return true;
-    };
-    if (!attempt(on, run)) fallback::gemm(on, p);
+  void gemm(stream& on, const gemm_problem<T>& p) override {
+    if constexpr (sizeof(T) == 8) {
+      if (attempt(on, [&](const tuning& t) { return nvidia::gemm(on, t, p); }))
+        return;
+    }
+    fallback::gemm(on, p);
   }
 
-  bool trsm(stream& on, const triangle<double>& A,
-            const view<double>& X) override {
+  bool trsm(stream& on, const triangle<T>& A, const view<T>& X) override {
     return attempt(
                on,
                [&](const tuning& t) { return nvidia::trsm(on, t, A, X); }) ||
            fallback::trsm(on, A, X);
   }
 
-  bool trsv(stream& on, const triangle<double>& A, const view<double>& b,
-            const view<double>& x) override {
+  bool trsv(stream& on, const triangle<T>& A, const view<T>& b,
+            const view<T>& x) override {
     return attempt(
                on,
                [&](const tuning& t) { return nvidia::trsv(on, t, A, b, x); }) ||
            fallback::trsv(on, A, b, x);
   }
 
-  bool potrf(stream& on, const view<double>& A, pivot_status pivots) override {
+  bool potrf(stream& on, const view<T>& A, pivot_status pivots) override {
     return attempt(on,
                    [&](const tuning& t) {
                      return nvidia::potrf(on, t, A, pivots);
@@ -89,7 +100,7 @@ class backend final : public portable::backend<double> {
            fallback::potrf(on, A, pivots);
   }
 
-  bool getrf(stream& on, const lu_panel<double>& panel) override {
+  bool getrf(stream& on, const lu_panel<T>& panel) override {
     return attempt(on,
                    [&](const tuning& t) {
                      return nvidia::getrf(on, t, panel, launcher_);
@@ -120,7 +131,7 @@ class backend final : public portable::backend<double> {
   void start_variant(stream& on, std::size_t v) {
     for (; v < variants.size(); ++v) {
       try {
-        probe(on, variants[v]);
+        probe<T>(on, variants[v]);
         break;
       } catch (const unusable_kernel& failure) {
         note(v, failure);

@@ -24,7 +24,7 @@ namespace stan::math::gpu::detail::nvidia {
  */
 class cooperative_launcher {
  public:
-  /** Each group gets `packets` of ptx.cl's packets to exchange values through.
+  /** Each group gets `packets` of warp.cl's packets to exchange values through.
    */
   explicit cooperative_launcher(index packets) : packets_(packets) {}
 

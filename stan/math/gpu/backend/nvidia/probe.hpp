@@ -20,31 +20,37 @@ inline constexpr const char* probe_source =
 #include "stan/math/gpu/backend/nvidia/probe.cl"
     ;  // NOLINT(whitespace/semicolon)
 
-inline kernel_spec probe_spec(const tuning& shapes) {
-  int bytes = shapes.low_latency.local_bytes();
+template <typename T>
+kernel_spec probe_spec(const tuning& shapes) {
+  const int order = shapes.dataflow.tile_m;
+  int entries =
+      (std::max)(shapes.low_latency.local_entries(), 2 * order * (order + 5));
   for (const tile_shape& tile : shapes.gemm)
-    bytes = (std::max)(bytes, tile.local_bytes());
-  kernel_spec spec = tensor_spec(shapes, "tensor_probe", {probe_source}, 32);
-  spec.define("LOCAL_ENTRIES", bytes / 8 + 128);  // with barriers and weights
+    entries = (std::max)(entries, tile.local_entries());
+  kernel_spec spec =
+      spec_of<T>(shapes, {"tensor_probe", "fma_probe"}, {probe_source}, 32);
+  spec.define("LOCAL_ENTRIES", entries + 128);  // with barriers and weights
   return spec;
 }
 
 /**
- * Multiplies small integers on the tensor cores, and compares.
+ * Multiplies small integers, and compares.
  * @throw unusable_kernel if the device fails
  */
-inline void probe(stream& on, const tuning& shapes) {
+template <typename T>
+void probe(stream& on, const tuning& shapes) {
   // A (16 x 16), B (16 x 8), C, and zeros for the kernel's own use.
-  std::vector<double> data(1024);
-  for (int e = 0; e < 384; ++e) data[e] = (e * e + 3 * e) % 23 - 11;
-  const std::size_t bytes = data.size() * sizeof(double);
+  std::vector<T> data(1024);
+  for (int e = 0; e < 384; ++e)
+    data[e] = static_cast<T>((e * e + 3 * e) % 23 - 11);
+  const std::size_t bytes = data.size() * sizeof(T);
   const cl::Buffer buffer(on.create_buffer(bytes));
   const auto move = [&](direction way) {
     transfer_directly(on, buffer(), reinterpret_cast<char*>(data.data()),
                       {bytes, 1, 0, 0, 0, way});
   };
   move(direction::to_device);
-  with_kernel(on, probe_spec(shapes),
+  with_kernel(on, probe_spec<T>(shapes),
               [&](kernel& k) { launch(on, k, 1, buffer()); });
   try {
     move(direction::to_host);
@@ -53,7 +59,7 @@ inline void probe(stream& on, const tuning& shapes) {
                           error_name(error.code().value())};
   }
   for (int e = 0; e < 128; ++e) {
-    double expected = 0;
+    T expected = 0;
     for (int k = 0; k < 16; ++k)
       expected += data[e % 16 + 16 * k] * data[256 + k + e / 16 * 16];
     if (data[384 + e] != expected)

@@ -1,4 +1,4 @@
-// The tensor kernels' shapes and switch-over sizes, as data.
+// The kernels' shapes and switch-over sizes, as data.
 #ifndef STAN_MATH_GPU_BACKEND_NVIDIA_TUNING_HPP_
 #define STAN_MATH_GPU_BACKEND_NVIDIA_TUNING_HPP_
 
@@ -14,24 +14,26 @@
 
 namespace stan::math::gpu::detail::nvidia {
 
-/** A tile for the tensor cores. Its depth is the 16 of one instruction. */
+/** A tile of a product. On the tensor cores its depth is the 16 of one
+ * instruction. */
 struct tile_shape : gemm_shape {
   int warp_m;
   int warp_n;
   int stages;        ///< of the pipeline
   int lockstep = 0;  ///< columns after which groups are realigned; 0 for never
 
-  /** The pipeline's, or two whole tiles'; pipeline.cl has the padding. */
-  int local_bytes() const {
+  /** The pipeline's, or a whole tile's; pipeline.cl has the padding. */
+  int local_entries() const {
     const int pipeline = stages * (depth + 4) * (tile_m + tile_n);
-    return 8 * (std::max)(pipeline, tile_n * (tile_m + 4));
+    return (std::max)(pipeline, tile_n * (tile_m + 4));
   }
 };
 
 /** The kernels for one compute capability. */
 struct tuning {
   int capability;  ///< 90 for 9.0
-  std::vector<tile_shape> gemm;
+  std::vector<tile_shape>
+      gemm;  ///< none without tensor cores, where the portable ones serve
   tile_shape dataflow;     ///< the tile of the one-launch Cholesky and solve
   tile_shape low_latency;  ///< the same tile, with a multiprocessor to itself
   int low_latency_order;   ///< the largest Cholesky bound by its critical path
@@ -40,6 +42,8 @@ struct tuning {
   int trsm_order;          ///< the largest triangle solved with in one launch
   int trsv_order;          ///< the same with one vector
   int panel_group;         ///< rows of an LU panel for each group
+
+  bool is_tensor() const { return !gemm.empty(); }
 };
 
 // A tile is: {rows, columns, depth, group, resident groups, GFLOP/s}, a warp's
@@ -67,6 +71,19 @@ inline tuning tuning_80() {
           /*low_latency_order=*/0, /*potrf_order=*/1024, /*potrf_width=*/256,
           /*trsm_order=*/512, /*trsv_order=*/32768, /*panel_group=*/256};
 }
+
+/** In plain multiply-adds, within 48 KiB of local memory. */
+template <typename T>
+tuning fma_tuning(int capability) {
+  const tile_shape for_float {{64, 64, 16, 128, 2, 0}, 32, 32, 2},
+                   for_double{{32, 32, 16,  64, 4, 0}, 32, 16, 2},
+                   tile = sizeof(T) == 4 ? for_float : for_double;
+  const int order = tile.tile_m;
+  return {capability, /*gemm=*/{}, tile, tile,
+          /*low_latency_order=*/0, /*potrf_order=*/64 * order,
+          /*potrf_width=*/16 * order, /*trsm_order=*/32 * order,
+          /*trsv_order=*/32768, /*panel_group=*/256};
+}
 // clang-format on
 
 /** 90 for 9.0; 0 for another vendor's device. */
@@ -82,12 +99,18 @@ inline int compute_capability(const device_info& info) {
 }
 
 /**
- * The variants to try, best first. Cards other than 8.0 and 9.0 may have slow
- * tensor cores for double, so they get none unless STAN_OPENCL_KERNELS, whose
- * value is `wanted`, asks.
+ * The variants to try, best first; `wanted` is the value of
+ * STAN_OPENCL_KERNELS. Cards other than 8.0 and 9.0 may have slow tensor cores
+ * for double, so they get none unless it asks. The fma variants have not been
+ * run on a card, so they too must be asked for.
  */
-inline std::vector<tuning> variants_for(int capability,
-                                        const std::string& wanted) {
+template <typename T>
+std::vector<tuning> variants_for(int capability, const std::string& wanted) {
+  if (contains(wanted, "fma") && capability >= 70) {
+    if (capability < 80 || wanted == "fma70") return {fma_tuning<T>(70)};
+    return {fma_tuning<T>(80), fma_tuning<T>(70)};
+  }
+  if (sizeof(T) == 4) return {};
   const bool asked = !wanted.empty() && (wanted != "tensor" || capability > 90);
   if (capability < 80 || (capability != 80 && capability != 90 && !asked))
     return {};

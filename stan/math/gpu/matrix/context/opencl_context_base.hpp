@@ -119,7 +119,8 @@ class device_registry {
   }
 
   static device& open(const device_info& info, cl::Context context) {
-    auto opened = std::make_unique<device>(info, std::move(context));
+    auto opened =
+        std::make_unique<device>(with_true_limits(info), std::move(context));
     opened->default_stream = std::make_shared<stream>(*opened);
     opened->kernels = choose_backends(*opened->default_stream);
     return *state().devices_.emplace_back(std::move(opened));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <set>
 #include <string>
 #include <system_error>
 
@@ -21,7 +22,8 @@ TEST(tensor_path, is_taken_on_a_capable_card) {
   in_child_process([] {
     const int capability = detail::nvidia::compute_capability(device().info);
     const std::string wanted = detail::environment("STAN_OPENCL_KERNELS");
-    if ((capability != 80 && capability != 90) || wanted == "portable")
+    if ((capability != 80 && capability != 90) || wanted == "portable" ||
+        detail::contains(wanted, "fma"))
       GTEST_SKIP() << "this needs compute capability 8.0 or 9.0";
     int tensor_launches = 0;
     driver().on_launch = [&](const std::string& kernel,
@@ -50,7 +52,7 @@ void pretend(int capability, const char* probe) {
   unsetenv("STAN_OPENCL_KERNELS");
   driver().compute_capability = capability;
   driver().local_bytes = 1 << 20;
-  driver().source_marker = "KERNEL tensor_probe";
+  driver().source_marker = "#define NAME tensor_probe";
   driver().substitute = probe;
   driver().source_edit = {"#define CAPABILITY",
                           "#error no tensor cores here\n#define CAPABILITY"};
@@ -123,14 +125,47 @@ TEST(tensor_path, is_tried_on_a_newer_card_only_on_request) {
   }
 }
 
+TEST(fma_path, is_taken_in_both_precisions_on_request) {
+  for (const char* request : {"fma", " FMA70"}) {
+    in_child_process([request] {
+      setenv("STAN_OPENCL_KERNELS", request, 1);
+      if (detail::nvidia::compute_capability(device().info) < 70)
+        GTEST_SKIP() << "this needs compute capability 7.0";
+      std::set<std::string> names;
+      driver().on_launch = [&](const std::string& kernel,
+                               std::size_t /*groups*/) {
+        if (kernel.find("fma_") == 0) names.insert(kernel);
+        return CL_SUCCESS;
+      };
+      for (const auto check :
+           {check_every_kernel<float>, check_every_kernel<double>}) {
+        names.clear();
+        check(150);
+        EXPECT_EQ(names, (std::set<std::string>{"fma_getrf_panel", "fma_potrf",
+                                                "fma_trsm", "fma_trsv"}));
+      }
+    });
+  }
+}
+
+TEST(fma_path, falls_back_in_both_precisions) {
+  in_child_process([] {
+    pretend(86, honest_probe);
+    setenv("STAN_OPENCL_KERNELS", "fma", 1);
+    EXPECT_SAME(cholesky_decompose(up<float>(S3())), L3());
+    EXPECT_SAME(cholesky_decompose(up(S3())), L3());
+    EXPECT_TRUE(describes("for 7.0, the kernel fma_probe failed to build"));
+  });
+}
+
 TEST(portable_path, has_a_tuning_for_intel_gpus) {
   in_child_process([] {
     unsetenv("STAN_OPENCL_TUNING");
     setenv("STAN_OPENCL_KERNELS", "Portable", 1);
     driver().gpu_vendor = "Intel(R) Corporation";
     EXPECT_TRUE(describes("intel gpu tuning"));
-    check_every_kernel<float>(70);
-    check_every_kernel<double>(70);
+    check_imitated_device<float>();
+    check_imitated_device<double>();
   });
 }
 

@@ -103,7 +103,7 @@ TEST(eigen_sym_data, is_accurate_on_real_matrices) {
   REQUIRE_DATA("reference.csv");
   for (const record& r : read_records(data_path("reference.csv"))) {
     SCOPED_TRACE(r.name());
-    if (r["symmetric"] == 1 && r["order"] <= 700)
+    if (r["symmetric"] == 1 && r["order"] <= largest_order(700))
       expect_accurate_eigen<double>(
           read_matrix_market(data_path("matrices/" + r.name() + ".mtx")));
   }

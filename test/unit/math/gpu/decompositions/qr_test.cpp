@@ -161,7 +161,7 @@ TEST(qr_data, is_accurate_on_real_matrices) {
     const MatrixXd A =
         read_matrix_market(data_path("matrices/" + r.name() + ".mtx"));
     SCOPED_TRACE(r.name());
-    if (A.rows() <= 700) expect_accurate_qr<double>(A);
+    if (r["order"] <= largest_order(700)) expect_accurate_qr<double>(A);
   }
 }
 

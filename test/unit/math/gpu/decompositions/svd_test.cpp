@@ -115,7 +115,7 @@ TEST(svd_data, is_accurate_on_real_matrices) {
   REQUIRE_DATA("reference.csv");
   for (const record& r : read_records(data_path("reference.csv"))) {
     SCOPED_TRACE(r.name());
-    if (r["order"] <= 500)
+    if (r["order"] <= largest_order(500))
       expect_accurate_svd<double>(
           read_matrix_market(data_path("matrices/" + r.name() + ".mtx")));
   }

@@ -99,18 +99,18 @@ TEST(cholesky_decompose, is_accurate_across_each_switch_over) {
     for (const int n : {127, 128, 129, 255, 256, 257, 700})
       expect_accurate<double>(random_spd(n));
   };
-  if (on_tensor_path()) {
-    const auto usual = tensor_shapes();
-    tensor_shapes().low_latency_order = 128;
-    tensor_shapes().potrf_order = 256;
-    tensor_shapes().potrf_width = tensor_shapes().trsm_order = 128;
+  if (on_dataflow_path()) {
+    const auto usual = nvidia_shapes();
+    nvidia_shapes().low_latency_order = 128;
+    nvidia_shapes().potrf_order = 256;
+    nvidia_shapes().potrf_width = nvidia_shapes().trsm_order = 128;
     check();
-    tensor_shapes() = usual;
+    nvidia_shapes() = usual;
   } else {
     auto& blocks = portable_shapes<double>().blocks;
-    const auto usual =
-        std::exchange(blocks, {blocks.triangle / 2, blocks.trsv / 2,
-                               blocks.lu_panel, blocks.qr_panel, blocks.sytd2});
+    const auto usual = std::exchange(
+        blocks, {blocks.triangle / 2, blocks.trsv / 2, blocks.lu_panel,
+                 blocks.qr_panel, blocks.sytd2, blocks.adjoint});
     check();
     blocks = usual;
   }

@@ -58,7 +58,7 @@ void with_each_tile_shape(Check check) {
     shapes = all;
   };
   if (sizeof(T) == 4) return with_each(portable_shapes<T>().gemm_float);
-  if (on_tensor_path()) return with_each(tensor_shapes().gemm);
+  if (on_tensor_path()) return with_each(nvidia_shapes().gemm);
   with_each(portable_shapes<T>().gemm_double);
 }
 
@@ -93,11 +93,11 @@ TEST(product, is_the_same_in_many_launches) {
     EXPECT_SAME(tcrossprod(A), down(C));
   };
   if (!on_tensor_path()) return check();
-  const auto all = tensor_shapes().gemm;
-  tensor_shapes().gemm = {all.front()};
-  tensor_shapes().gemm.front().lockstep = 1;
+  const auto all = nvidia_shapes().gemm;
+  nvidia_shapes().gemm = {all.front()};
+  nvidia_shapes().gemm.front().lockstep = 1;
   check();
-  tensor_shapes().gemm = all;
+  nvidia_shapes().gemm = all;
   EXPECT_SAME(A * A.transpose(), times(a, a.transpose()));
 }
 

@@ -60,12 +60,12 @@ TEST(triangular_solve, is_accurate_on_ill_conditioned_factors) {
     }
   };
   check();
-  if (!on_tensor_path()) return;  // it has recursed already
-  const auto usual = tensor_shapes();
-  tensor_shapes().trsm_order = 128;
-  tensor_shapes().trsv_order = 256;
+  if (!on_dataflow_path()) return;  // it has recursed already
+  const auto usual = nvidia_shapes();
+  nvidia_shapes().trsm_order = 128;
+  nvidia_shapes().trsv_order = 256;
   check();
-  tensor_shapes() = usual;
+  nvidia_shapes() = usual;
 }
 
 TYPED_TEST(triangular, refuses_bad_triangles) {

@@ -142,7 +142,7 @@ TEST(small_device, with_few_work_items) {
       setenv("STAN_OPENCL_TUNING", "gpu", 1);
       setenv("STAN_OPENCL_KERNELS", "portable", 1);
       driver().group_limit = items;
-      check_every_kernel<double>(70);
+      check_imitated_device<double>();
     });
   }
 }
@@ -152,7 +152,7 @@ TEST(small_device, whose_kernels_allow_fewer_items_than_it_does) {
     setenv("STAN_OPENCL_TUNING", "minimal", 1);
     setenv("STAN_OPENCL_KERNELS", "portable", 1);
     driver().kernel_group_limit = 1;
-    check_every_kernel<double>(70);
+    check_imitated_device<double>();
   });
 }
 
@@ -169,7 +169,7 @@ TEST(small_device, without_fp64) {
     EXPECT_ERROR(std::system_error, matrix_gpu(2, 2),
                  device().info.name +
                      " has no double precision (fp64). Use matrix_gpu_f");
-    check_every_kernel<float>(70);
+    check_imitated_device<float>();
   });
 }
 

@@ -26,6 +26,21 @@ TEST(memory, past_the_largest_allocation_is_refused_at_once) {
   });
 }
 
+TEST(memory, on_nvidia_a_matrix_may_fill_the_card) {
+  in_child_process([] {
+    driver().compute_capability = 61;
+    driver().largest_allocation = mebibyte;
+    driver().memory_bytes = 21 * mebibyte;
+    const MatrixXd ones = lower(MatrixXd::Ones(1100, 1100));
+    EXPECT_SAME(cholesky_decompose(up(min_matrix(1100))), ones);
+    EXPECT_ERROR(std::system_error, cholesky_decompose(math::identity(1300)),
+                 "bytes wanted");
+    EXPECT_ERROR(std::system_error, matrix_gpu(1 << 20, 1 << 20),
+                 "but the limit on");
+    EXPECT_SAME(cholesky_decompose(up(S3())), L3());
+  });
+}
+
 TEST(memory, under_a_cap_on_host_memory_is_an_error) {
   in_child_process([] {
     EXPECT_SAME(cholesky_decompose(up(S3())), L3());

@@ -8,14 +8,13 @@ KERNEL tensor_gemm(__global double* c_buffer, layout c_layout,
                    __global double* b_buffer, layout b_layout, double alpha,
                    double beta, plan p, __global double* workspace WEIGHT_PARAMETERS) {
   __local double memory[LARGER(STAGES * STAGE, TILE_N * TILE_PITCH)] FOR_COPIES;
-  __local mbarrier barriers[2 * STAGES];
   const task t = take_task(dense(item_of(a_buffer, a_layout, p), A_BY_ROWS),
                            dense(item_of(b_buffer, b_layout, p), B_BY_ROWS),
                            item_of(c_buffer, c_layout, p), alpha, beta, p, workspace);
   if (band_misses(t.C, TILE_M, TILE_N)) return;
 
   block sum[BLOCKS_M][BLOCKS_N] = {{{{{0}}}}};
-  pipeline r = start_pipeline(memory, barriers);
+  START_PIPELINE(r, memory);
   if (WEIGHTED) r.weights = WEIGHTS;
   accumulate(sum, &r, t.A, t.B, t.first, DEPTH, t.steps);
   store_tile(memory, TILE_PITCH, sum, 1);

@@ -15,8 +15,8 @@ inline constexpr const char* gemm_source =
 
 inline kernel_spec gemm_spec(const tuning& shapes, const tile_shape& tile,
                              operand_access access, bool long_sums) {
-  return tile_spec(shapes, "tensor_gemm", gemm_plan_source, gemm_source, tile,
-                   access, long_sums ? 256 : 0);
+  return tile_spec<double>(shapes, {"tensor_gemm", nullptr}, gemm_plan_source,
+                           gemm_source, tile, access, long_sums ? 256 : 0);
 }
 
 /**
@@ -32,8 +32,9 @@ inline index groups_at_once(const tile_shape& tile,
   return size.units * tile.resident * ceil_div(tile.lockstep, size.k);
 }
 
-inline void gemm(stream& on, const tuning& shapes,
+inline bool gemm(stream& on, const tuning& shapes,
                  const gemm_problem<double>& p) {
+  if (!shapes.is_tensor()) return false;
   const gemm_size size = size_of(p, on.device().info);
   const auto best = schedule_gemm(shapes.gemm, size);
   with_kernel(
@@ -44,6 +45,7 @@ inline void gemm(stream& on, const tuning& shapes,
         run_schedule(on, k, p, best.second,
                      groups_at_once(best.first, best.second, size));
       });
+  return true;
 }
 
 }  // namespace stan::math::gpu::detail::nvidia

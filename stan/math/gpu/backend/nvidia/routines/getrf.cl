@@ -13,12 +13,13 @@ R"=====(
 #define CANDIDATE 34
 
 // Orders candidates by size; 0 stands for no candidate.
-HELPER ulong pivot_key(double entry, double place) {
-  return place < 0 ? 0 : as_ulong(fabs(entry)) + 1;
+HELPER bits pivot_key(real entry, real place) {
+  return place < 0 ? 0 : as_bits(fabs(entry)) + 1;
 }
 
-HELPER int best_lane(ulong key) {
-  const uint high = key >> 32;
+HELPER int best_lane(bits key) {
+  if (REAL_BYTES == 4) return first_lane(key == warp_max(key));
+  const uint high = (ulong)key >> 32;
   const bool in_front = high == warp_max(high);
   const uint low = in_front ? (uint)key : 0;
   const uint best_low = warp_max(low);
@@ -27,8 +28,8 @@ HELPER int best_lane(ulong key) {
 
 // Warp 0 sends the group's candidate, and copies the best of all groups' to `best`.
 // Two sets of packets take turns, as a group can be one column ahead at most.
-HELPER void choose_among_groups(__local double* best,
-                                const __local double* candidate,
+HELPER void choose_among_groups(__local real* best,
+                                const __local real* candidate,
                                 __global packet* packets, uint flag) {
   const int groups = get_num_groups(0);
   __global packet* slots = packets + flag % 2 * groups * CANDIDATE;
@@ -36,12 +37,12 @@ HELPER void choose_among_groups(__local double* best,
   send(own + LANE, candidate[LANE], flag);
   if (LANE < 2) {
     send(own + PLACE + LANE,
-         LANE ? as_double(pivot_key(candidate[0], candidate[PLACE])) : candidate[PLACE], flag);
+         LANE ? as_real(pivot_key(candidate[0], candidate[PLACE])) : candidate[PLACE], flag);
   }
-  ulong key = 0;
+  bits key = 0;
   int group = 0;
   for (int g = LANE; g < groups; g += 32) {
-    const ulong rival = as_ulong(receive(slots + g * CANDIDATE + PLACE + 1, flag));
+    const bits rival = as_bits(receive(slots + g * CANDIDATE + PLACE + 1, flag));
     group = rival > key ? g : group;
     key = max(key, rival);
   }
@@ -52,30 +53,30 @@ HELPER void choose_among_groups(__local double* best,
   best[PLACE] = await_packet(early, winner + PLACE, flag);
 }
 
-KERNEL tensor_getrf_panel(__global double* a_buffer, layout a_layout,
-                          __global int* swaps, layout swaps_layout,
-                          int pivots_before, __global status* word,
-                          __global packet* packets, int first_packet,
-                          uint first_flag) {
-  __local double candidates[2][WARPS + 1][CANDIDATE] __attribute__((aligned(16)));
+KERNEL NAME(__global real* a_buffer, layout a_layout,
+            __global int* swaps, layout swaps_layout,
+            int pivots_before, __global status* word,
+            __global packet* packets, int first_packet,
+            uint first_flag) {
+  __local real candidates[2][WARPS + 1][CANDIDATE] __attribute__((aligned(16)));
   const matrix A = dense(view(a_buffer, a_layout), false);
   const int i = get_global_id(0);
   int place = i < A.rows ? i : -1;  // after the swaps so far; -1 once used
-  double x[32];
+  real x[32];
 #pragma unroll
   for (int j = 0; j < 32; ++j) x[j] = get(A, i, j);
 
 #pragma unroll 1
   for (int c = 0; c < A.cols; ++c) {
-    __local double(*candidate)[CANDIDATE] = candidates[c % 2];
+    __local real(*candidate)[CANDIDATE] = candidates[c % 2];
     if (LANE == best_lane(pivot_key(x[0], place))) {
 #pragma unroll
       for (int j = 0; j < 32; ++j) candidate[WARP][j] = x[j];
       candidate[WARP][PLACE] = place;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    const __local double* rival = candidate[LANE % WARPS];
-    const __local double* best = candidate[best_lane(pivot_key(rival[0], rival[PLACE]))];
+    const __local real* rival = candidate[LANE % WARPS];
+    const __local real* best = candidate[best_lane(pivot_key(rival[0], rival[PLACE]))];
     if (get_num_groups(0) > 1) {
       if (WARP == 0)
         choose_among_groups(candidate[WARPS], best, packets + first_packet, first_flag + c);
@@ -83,7 +84,7 @@ KERNEL tensor_getrf_panel(__global double* a_buffer, layout a_layout,
       best = candidate[WARPS];
     }
 
-    const double pivot = best[0];
+    const real pivot = best[0];
     const int winner = (int)best[PLACE];
     // The warp that owns the pivot row writes it out, a lane for each column.
     const int owner = first_lane(place == winner);
@@ -96,7 +97,7 @@ KERNEL tensor_getrf_panel(__global double* a_buffer, layout a_layout,
     place = place == winner ? -1 : place == c ? winner : place;
 
     // A zero pivot has only zeros below it, and they stay.
-    const double l = x[0] / (pivot == 0 ? 1 : pivot);
+    const real l = x[0] / (pivot == 0 ? 1 : pivot);
     if (place >= 0) *at(A, i, c) = l;
 #pragma unroll
     for (int j = 1; j < 32; ++j) x[j - 1] = fma(-l, best[j], x[j]);

@@ -20,19 +20,21 @@ inline constexpr int largest_panel_group = 512;
 /** Two candidates for each group: a row, its place and its size. */
 inline constexpr int panel_packets = 2 * (panel_width + 2);
 
-inline kernel_spec getrf_spec(const tuning& shapes, int group) {
-  return tensor_spec(shapes, "tensor_getrf_panel", {getrf_source}, group);
+template <typename T>
+kernel_spec getrf_spec(const tuning& shapes, int group) {
+  return spec_of<T>(shapes, {"tensor_getrf_panel", "fma_getrf_panel"},
+                    {getrf_source}, group);
 }
 
-inline bool getrf(stream& on, const tuning& shapes,
-                  const lu_panel<double>& panel,
-                  cooperative_launcher& launcher) {
-  const view<double> A = panel.entries();
+template <typename T>
+bool getrf(stream& on, const tuning& shapes, const lu_panel<T>& panel,
+           cooperative_launcher& launcher) {
+  const view<T> A = panel.entries();
   const index units = on.device().info.compute_units;
   const int group = A.rows <= shapes.panel_group * units ? shapes.panel_group
                                                          : largest_panel_group;
   if (A.cols > panel_width || A.rows > group * units) return false;
-  with_kernel(on, getrf_spec(shapes, group), [&](kernel& k) {
+  with_kernel(on, getrf_spec<T>(shapes, group), [&](kernel& k) {
     launcher.launch(on, k, ceil_div(A.rows, group), panel_width, A, panel.swaps,
                     panel.pivots);
   });

@@ -6,19 +6,19 @@ R"=====(
 // solves for any rows below them. In each warp, lanes 0 to 15 factor the 16 x 16
 // diagonal block, a row each, and lanes 16 to 31 carry the warp's own rows
 // through the same steps.
-HELPER void factor_tile(__local double* tile, int order, const __local double* scales,
+HELPER void factor_tile(__local real* tile, int order, const __local real* scales,
                         int pivots_before, __global status* word) {
 #pragma unroll 1
   for (int c = 0; c < order; c += 16) {
     const bool active = 16 * WARP >= c;
     const int i = LANE < 16 ? c + LANE : 16 * WARP + LANE - 16;
-    __local double* row = tile + i + c * TILE_PITCH;
+    __local real* row = tile + i + c * TILE_PITCH;
     if (c > 0) {
       barrier(CLK_LOCAL_MEM_FENCE);
       if (active) update_columns(tile, tile, c);
       barrier(CLK_LOCAL_MEM_FENCE);
     }
-    double x[16], own_pivot = row[LANE % 16 * TILE_PITCH];
+    real x[16], own_pivot = row[LANE % 16 * TILE_PITCH];
 #pragma unroll
     for (int j = 0; j < 16; ++j) x[j] = row[j * TILE_PITCH];
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -26,11 +26,11 @@ HELPER void factor_tile(__local double* tile, int order, const __local double* s
 
 #pragma unroll
     for (int j = 0; j < 16; ++j) {
-      // One Newton step gives r 43 bits; root and entry then correct themselves.
-      const double pivot = from_lane(own_pivot, j);
-      const double seed = rough_reciprocal_root(pivot);
-      const double r = fma(fma(-pivot * seed, seed, 1.0), 0.5 * seed, seed);
-      const double root = square_root(pivot, r), entry = quotient(x[j], root, r);
+      // One Newton step gives r 43 bits in double; root and entry then correct themselves.
+      const real pivot = from_lane(own_pivot, j);
+      const real seed = rough_reciprocal_root(pivot);
+      const real r = fma(fma(-pivot * seed, seed, (real)1), seed / 2, seed);
+      const real root = square_root(pivot, r), entry = quotient(x[j], root, r);
       if (LANE > j) own_pivot = fma(-entry, entry, own_pivot);
 #pragma unroll
       for (int k = j + 1; k < 16; ++k)
@@ -44,11 +44,11 @@ HELPER void factor_tile(__local double* tile, int order, const __local double* s
 }
 
 // The same for any tile. Tiny pivots are scaled up: the factor of D A D is D L.
-HELPER void factor_scaled_tile(__local double* tile, int order, int pivots_before,
+HELPER void factor_scaled_tile(__local real* tile, int order, int pivots_before,
                                __global status* word) {
-  __local double* scales = tile + TILE * TILE_PITCH;
+  __local real* scales = tile + TILE * TILE_PITCH;
   barrier(CLK_LOCAL_MEM_FENCE);
-  const double pivot = ITEM < order ? tile[ITEM * (TILE_PITCH + 1)] : 1;
+  const real pivot = ITEM < order ? tile[ITEM * (TILE_PITCH + 1)] : 1;
   const bool tiny = pivot > 0 && pivot < TINY_PIVOT;
   if (ITEM < TILE) scales[ITEM] = tiny ? PIVOT_SCALE : 1;
   const bool scaled = sync_any(tiny);
@@ -67,13 +67,12 @@ HELPER void factor_scaled_tile(__local double* tile, int order, int pivots_befor
   }
 }
 
-KERNEL tensor_potrf(__global double* a_buffer, layout a_layout,
-                    int pivots_before, __global status* word,
-                    __global progress* p) {
-  __local double memory[MEMORY] FOR_COPIES;
-  __local mbarrier barriers[2 * STAGES];
+KERNEL NAME(__global real* a_buffer, layout a_layout,
+            int pivots_before, __global status* word,
+            __global progress* p) {
+  __local real memory[MEMORY] FOR_COPIES;
+  START_PIPELINE(r, memory);
   __local int message;
-  pipeline r = start_pipeline(memory, barriers);
   const matrix A = dense(view(a_buffer, a_layout), false);
   const int tile_rows = ceil_div(A.rows, TILE);
   int i = take_ticket(p, &message), j = 0;
@@ -96,16 +95,7 @@ KERNEL tensor_potrf(__global double* a_buffer, layout a_layout,
     factor_scaled_tile(memory, order, pivots_before + j * TILE, word);
   } else {
     await_progress(p->finished + j, p->finished + j, j, &message);
-    const matrix L = corner(A, j * TILE, j * TILE);
-    __local double* to = memory + TILE * TILE_PITCH;
-    if (order == TILE && comes_in_pairs(L, TILE, false)) {
-      for (int k = 0; k < TILE; k += DEPTH) {
-        const pairs slab = pairs_of(corner(L, 0, k), TILE, TILE_PITCH, false);
-        fetch_pairs(to + k * TILE_PITCH, &slab, true, 0, 1);
-      }
-    } else {
-      fetch_entries(to, 1, TILE_PITCH, L, TILE, TILE, false);
-    }
+    fetch_tile(memory + TILE * TILE_PITCH, corner(A, j * TILE, j * TILE), order);
     solve_tile(memory, 0, order);
   }
   barrier(CLK_LOCAL_MEM_FENCE);

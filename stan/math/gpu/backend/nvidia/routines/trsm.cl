@@ -4,7 +4,7 @@ R"=====(
 // reversed in local memory, which makes its triangle a lower one.
 
 // tile = -sum. Columns past the edge must be zero, as they come first when reversed.
-HELPER void place_tile(__local double* tile, int pitch, block sum[BLOCKS_M][BLOCKS_N],
+HELPER void place_tile(__local real* tile, int pitch, block sum[BLOCKS_M][BLOCKS_N],
                        int cols) {
   store_tile(tile, pitch, sum, -1);
   if (cols >= TILE) return;
@@ -13,13 +13,12 @@ HELPER void place_tile(__local double* tile, int pitch, block sum[BLOCKS_M][BLOC
     tile[e % TILE + e / TILE * pitch] = 0;
 }
 
-KERNEL tensor_trsm(__global double* x_buffer, layout x_layout,
-                   __global double* t_buffer, layout t_layout, int backward,
-                   int unit, __global progress* p) {
-  __local double memory[MEMORY] FOR_COPIES;
-  __local mbarrier barriers[2 * STAGES];
+KERNEL NAME(__global real* x_buffer, layout x_layout,
+            __global real* t_buffer, layout t_layout, int backward,
+            int unit, __global progress* p) {
+  __local real memory[MEMORY] FOR_COPIES;
+  START_PIPELINE(r, memory);
   __local int message;
-  pipeline r = start_pipeline(memory, barriers);
   const matrix all = dense(view(x_buffer, x_layout), A_BY_ROWS);
   const matrix T = dense(view(t_buffer, t_layout), B_BY_ROWS);
   const int tile_rows = ceil_div(all.rows, TILE);
@@ -46,7 +45,7 @@ KERNEL tensor_trsm(__global double* x_buffer, layout x_layout,
 
     const int sign = backward ? -1 : 1, origin = backward ? TILE - 1 : 0;
     const int order = unit ? 0 : min(TILE, X.cols);
-    __local double* tile = memory + origin * TILE_PITCH;
+    __local real* tile = memory + origin * TILE_PITCH;
     fetch_entries(tile + TILE * TILE_PITCH + origin, sign, sign * TILE_PITCH,
                   corner(T, j * TILE, j * TILE), TILE, TILE, B_BY_ROWS);
     place_tile(tile, sign * TILE_PITCH, sum, X.cols);

@@ -10,22 +10,22 @@ R"=====(
 #define WARPS (GROUP / 32)
 
 // Plain substitution in the diagonal block, for the lanes whose x is not finite.
-__attribute__((noinline)) double substitute(const __global double* row, long stride, int before,
-                                            double rest, double pivot, double x) {
+__attribute__((noinline)) real substitute(const __global real* row, long stride, int before,
+                                            real rest, real pivot, real x) {
 #pragma unroll 1
   for (int c = 0; c < 32; ++c) {
     if (LANE == c && !is_finite(x)) x = rest / pivot;
-    const double earlier = from_lane(x, c);
+    const real earlier = from_lane(x, c);
     if (c < before) rest = fma(-row[c * stride], earlier, rest);
   }
   return x;
 }
 
-KERNEL tensor_trsv(__global double* x_buffer, layout x_layout,
-                   __global double* b_buffer, layout b_layout,
-                   __global double* t_buffer, layout t_layout, int backward,
-                   int unit, __global packet* packets) {
-  __local double sums[WARPS][32], known[WARPS][32], scaled[32][32];
+KERNEL NAME(__global real* x_buffer, layout x_layout,
+            __global real* b_buffer, layout b_layout,
+            __global real* t_buffer, layout t_layout, int backward,
+            int unit, __global packet* packets) {
+  __local real sums[WARPS][32], known[WARPS][32], scaled[32][32];
   __local int ticket;
   matrix X = view(x_buffer, x_layout), B = view(b_buffer, b_layout);
   matrix T = view(t_buffer, t_layout);
@@ -42,13 +42,13 @@ KERNEL tensor_trsv(__global double* x_buffer, layout x_layout,
   // Dividing the diagonal block's rows by their pivots now leaves one
   // multiply-add a column on the critical path. A quotient that underflows becomes
   // NaN, which like any overflow sends the block to plain substitution.
-  const double pivot = triangle_entry(T, i, i, unit), r = 1 / pivot;
+  const real pivot = triangle_entry(T, i, i, unit), r = 1 / pivot;
   for (int c = WARP; c < 32; c += WARPS) {
-    const double t = top + c < i ? *at(T, i, top + c) : 0, q = t / pivot;
-    scaled[c][LANE] = fabs(q) < DBL_MIN && fabs(q) < fabs(t) ? NAN : q;
+    const real t = top + c < i ? *at(T, i, top + c) : 0, q = t / pivot;
+    scaled[c][LANE] = fabs(q) < SMALLEST_NORMAL && fabs(q) < fabs(t) ? NAN : q;
   }
 
-  double sum[4] = {WARP == 0 ? -*at(B, i, 0) : 0, 0, 0, 0}, row[32];
+  real sum[4] = {WARP == 0 ? -*at(B, i, 0) : 0, 0, 0, 0}, row[32];
   for (int left = 32 * WARP; left < top; left += GROUP) {
 #pragma unroll
     for (int c = 0; c < 32; ++c) row[c] = *at(T, i, left + c);
@@ -68,13 +68,13 @@ KERNEL tensor_trsv(__global double* x_buffer, layout x_layout,
     return;
   }
 
-  double rest = 0;
+  real rest = 0;
 #pragma unroll
   for (int w = 0; w < WARPS; ++w) rest -= sums[w][LANE];
-  double x = quotient(rest, pivot, r);
+  real x = quotient(rest, pivot, r);
 #pragma unroll
   for (int c = 0; c < 31; ++c) {
-    const double earlier = from_lane(x, c);
+    const real earlier = from_lane(x, c);
     if (LANE > c) x = fma(-scaled[c][LANE], earlier, x);
   }
   // Receivers pass over the flag 2. An entry that is finite came from finite ones.

@@ -14,18 +14,20 @@ inline constexpr const char* trsv_source =
 #include "stan/math/gpu/backend/nvidia/routines/trsv.cl"
     ;  // NOLINT(whitespace/semicolon)
 
-inline kernel_spec trsv_spec(const tuning& shapes) {
-  return tensor_spec(shapes, "tensor_trsv", {triangle_source, trsv_source},
-                     256);
+template <typename T>
+kernel_spec trsv_spec(const tuning& shapes) {
+  return spec_of<T>(shapes, {"tensor_trsv", "fma_trsv"},
+                    {triangle_source, trsv_source}, 256);
 }
 
-inline bool trsv(stream& on, const tuning& shapes, const triangle<double>& A,
-                 const view<double>& b, const view<double>& x) {
+template <typename T>
+bool trsv(stream& on, const tuning& shapes, const triangle<T>& A,
+          const view<T>& b, const view<T>& x) {
   constexpr index most_rows = 1 << 15;
   if (A.order() > (std::min<index>)(shapes.trsv_order, most_rows)) return false;
   cl_mem packets =
       on.zeroed_scratch("trsv", (most_rows + 1) * sizeof(cl_ulong2));
-  with_kernel(on, trsv_spec(shapes), [&](kernel& k) {
+  with_kernel(on, trsv_spec<T>(shapes), [&](kernel& k) {
     launch(on, k, ceil_div(A.order(), 32), x, b, A.entries, A.is_upper(),
            A.is_unit(), packets);
   });

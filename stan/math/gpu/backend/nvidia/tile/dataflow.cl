@@ -52,51 +52,26 @@ HELPER void leave(__global progress* p, int tile_rows) {
 }
 
 // sum = -B, for the tile at B's corner.
-HELPER void start_sum(block sum[BLOCKS_M][BLOCKS_N], __local double* tile,
+HELPER void start_sum(block sum[BLOCKS_M][BLOCKS_N], __local real* tile,
                       matrix B) {
   fetch_entries(tile, 1, TILE_PITCH, B, TILE, TILE, A_BY_ROWS);
   await_copies();
   barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-  for (int i = 0; i < BLOCKS_M; ++i) {
-#pragma unroll
-    for (int j = 0; j < BLOCKS_N; ++j) {
-      sum[i][j] = load_block(
-          tile + WARP_ROW + 16 * i + (WARP_COLUMN + 16 * j) * TILE_PITCH,
-          TILE_PITCH, !A_BY_ROWS, -1);
-    }
-  }
+  load_tile(sum, tile, -1);
   barrier(CLK_LOCAL_MEM_FENCE);
-}
-
-// Takes what columns 0 to c - 1 contribute off the 16 columns from c, in the
-// warp's 16 rows of a tile: X(:, c..) -= X(:, ..c) L(c.., ..c)^T.
-HELPER void update_columns(__local double* tile, const __local double* L,
-                           int c) {
-  __local double* rows = tile + 16 * WARP;
-  const __local double* a = rows + fragment_start(TILE_PITCH, false, true);
-  const __local double* b = L + c + fragment_start(TILE_PITCH, false, false);
-  block sum = load_block(rows + c * TILE_PITCH, TILE_PITCH, true, -1);
-#pragma unroll 1
-  for (int k = 0; k < c; k += 16, a += 16 * TILE_PITCH, b += 16 * TILE_PITCH) {
-    const double8 x = load_a(a, TILE_PITCH, false);
-    mma(sum.side[0], x, load_b(b, TILE_PITCH, false));
-    mma(sum.side[1], x, load_b(b + 8, TILE_PITCH, false));
-  }
-  store_block(rows + c * TILE_PITCH, TILE_PITCH, true, &sum, -1);
 }
 
 // tile = tile L^-T by substitution. L is being copied to the memory after the
 // tile. Its diagonal counts as 1 outside first_stored to end_stored.
-HELPER void solve_tile(__local double* tile, int first_stored, int end_stored) {
-  __local double* L = tile + TILE * TILE_PITCH;
-  __local double2* diagonal = (__local double2*)(L + TILE * TILE_PITCH);
+HELPER void solve_tile(__local real* tile, int first_stored, int end_stored) {
+  __local real* L = tile + TILE * TILE_PITCH;
+  __local real2* diagonal = (__local real2*)(L + TILE * TILE_PITCH);
   await_copies();
   barrier(CLK_LOCAL_MEM_FENCE);
   if (ITEM < TILE) {
     const bool stored = first_stored <= ITEM && ITEM < end_stored;
-    const double d = stored ? L[ITEM * (TILE_PITCH + 1)] : 1;
-    diagonal[ITEM] = (double2)(d, 1 / d);
+    const real d = stored ? L[ITEM * (TILE_PITCH + 1)] : 1;
+    diagonal[ITEM] = (real2)(d, 1 / d);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -105,18 +80,18 @@ HELPER void solve_tile(__local double* tile, int first_stored, int end_stored) {
     if (c > 0) update_columns(tile, L, c);
     sync_warp();
     if (LANE < 16) {  // a row each
-      __local double* row = tile + 16 * WARP + LANE + c * TILE_PITCH;
-      const __local double* corner = L + c * (TILE_PITCH + 1);
-      double x[16];
+      __local real* row = tile + 16 * WARP + LANE + c * TILE_PITCH;
+      const __local real* corner = L + c * (TILE_PITCH + 1);
+      real x[16];
 #pragma unroll
       for (int j = 0; j < 16; ++j) x[j] = row[j * TILE_PITCH];
 #pragma unroll
       for (int j = 0; j < 16; ++j) {
-        const double2 d = diagonal[c + j];
+        const real2 d = diagonal[c + j];
         x[j] = quotient(x[j], d.x, d.y);
 #pragma unroll
         for (int k = (j + 1) / 2 * 2; k < 16; k += 2) {
-          const double2 l = *(const __local double2*)(corner + k + j * TILE_PITCH);
+          const real2 l = *(const __local real2*)(corner + k + j * TILE_PITCH);
           if (k > j) x[k] = fma(-x[j], l.x, x[k]);
           x[k + 1] = fma(-x[j], l.y, x[k + 1]);
         }
@@ -130,13 +105,13 @@ HELPER void solve_tile(__local double* tile, int first_stored, int end_stored) {
 
 // The same after solve_tile has failed, from a fresh tile: it multiplies by the
 // pivots' reciprocals, which can overflow where this does not.
-HELPER void solve_tile_by_division(__local double* tile) {
-  const __local double* L = tile + TILE * TILE_PITCH;
-  const __local double2* diagonal = (__local double2*)(L + TILE * TILE_PITCH);
+HELPER void solve_tile_by_division(__local real* tile) {
+  const __local real* L = tile + TILE * TILE_PITCH;
+  const __local real2* diagonal = (__local real2*)(L + TILE * TILE_PITCH);
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll 1
   for (int j = 0; j < TILE && ITEM < TILE; ++j) {
-    double x = tile[ITEM + j * TILE_PITCH];
+    real x = tile[ITEM + j * TILE_PITCH];
 #pragma unroll 1
     for (int k = 0; k < j; ++k)
       x = fma(-tile[ITEM + k * TILE_PITCH], L[j + k * TILE_PITCH], x);
@@ -147,7 +122,7 @@ HELPER void solve_tile_by_division(__local double* tile) {
 
 // Writes a finished tile to X's corner, and tells the groups that wait for it. A
 // barrier must come before.
-HELPER void publish(matrix X, const __local double* tile, int pitch,
+HELPER void publish(matrix X, const __local real* tile, int pitch,
                     __global int* finished, int count) {
   write_tile(X, tile, pitch, A_BY_ROWS, 1, 0);
   barrier(CLK_GLOBAL_MEM_FENCE);

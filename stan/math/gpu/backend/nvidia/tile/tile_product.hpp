@@ -5,6 +5,9 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <utility>
+#include <vector>
+
 #include "stan/math/gpu/backend/nvidia/kernel.hpp"
 
 namespace stan::math::gpu::detail::nvidia {
@@ -12,14 +15,20 @@ namespace stan::math::gpu::detail::nvidia {
 inline constexpr const char* tile_copy_source =
 #include "stan/math/gpu/backend/nvidia/tile/tile_copy.cl"
     ;  // NOLINT(whitespace/semicolon)
+inline constexpr const char* pairs_source =
+#include "stan/math/gpu/backend/nvidia/tile/tensor/pairs.cl"
+    ;  // NOLINT(whitespace/semicolon)
 inline constexpr const char* pipeline_source =
-#include "stan/math/gpu/backend/nvidia/tile/pipeline.cl"
+#include "stan/math/gpu/backend/nvidia/tile/tensor/pipeline.cl"
     ;  // NOLINT(whitespace/semicolon)
 inline constexpr const char* blocks_source =
-#include "stan/math/gpu/backend/nvidia/tile/blocks.cl"
+#include "stan/math/gpu/backend/nvidia/tile/tensor/blocks.cl"
     ;  // NOLINT(whitespace/semicolon)
-inline constexpr const char* tile_product_source =
-#include "stan/math/gpu/backend/nvidia/tile/tile_product.cl"
+inline constexpr const char* tensor_tile_product_source =
+#include "stan/math/gpu/backend/nvidia/tile/tensor/tile_product.cl"
+    ;  // NOLINT(whitespace/semicolon)
+inline constexpr const char* fma_tile_product_source =
+#include "stan/math/gpu/backend/nvidia/tile/fma_tile_product.cl"
     ;  // NOLINT(whitespace/semicolon)
 
 /** How a tile kernel may read A and B. */
@@ -27,23 +36,27 @@ struct operand_access {
   operand_forms forms;
   bool exact_edges;  ///< or else it may read the padding after a column
 
-  static operand_access of(const view<double>& A, const view<double>& B,
-                           const view<double>& weights = {}) {
+  template <typename T>
+  static operand_access of(const view<T>& A, const view<T>& B,
+                           const view<T>& weights = {}) {
     return {operand_forms::of(A, B, weights),
             A.memory->is_foreign() || B.memory->is_foreign()};
   }
 };
 
-/** The kernel `name` in `source`, which builds on `shared_source`. */
-inline kernel_spec tile_spec(const tuning& shapes, const char* name,
-                             const char* shared_source, const char* source,
-                             const tile_shape& tile, operand_access access,
-                             int carry = 0) {
-  kernel_spec spec =
-      tensor_spec(shapes, name,
-                  {carry_source, blocks_source, tile_copy_source,
-                   pipeline_source, tile_product_source, shared_source, source},
-                  tile.group);
+/** The kernel in `source`, which builds on `shared_source`. */
+template <typename T>
+kernel_spec tile_spec(const tuning& shapes, kernel_names names,
+                      const char* shared_source, const char* source,
+                      const tile_shape& tile, operand_access access,
+                      int carry = 0) {
+  std::vector<const char*> sources = {tile_copy_source,
+                                      fma_tile_product_source};
+  if (shapes.is_tensor())
+    sources = {carry_source, blocks_source,   tile_copy_source,
+               pairs_source, pipeline_source, tensor_tile_product_source};
+  sources.insert(sources.end(), {shared_source, source});
+  kernel_spec spec = spec_of<T>(shapes, names, std::move(sources), tile.group);
   define_tile(spec, tile, access.forms)
       .define("WARP_M", tile.warp_m)
       .define("WARP_N", tile.warp_n)

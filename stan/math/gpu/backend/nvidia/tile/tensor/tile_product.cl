@@ -5,9 +5,6 @@ R"=====(
 
 #define BLOCKS_M (WARP_M / 16)
 #define BLOCKS_N (WARP_N / 16)
-#define WARP_ROW (WARP % (TILE_M / WARP_M) * WARP_M)
-#define WARP_COLUMN (WARP / (TILE_M / WARP_M) * WARP_N)
-#define TILE_PITCH (TILE_M + 4)  // of a whole tile in local memory
 
 // A warp's fragments: where its first lie in the pipeline's first stage, and those
 // that are to be multiplied next.
@@ -118,6 +115,18 @@ HELPER void accumulate(block sum[BLOCKS_M][BLOCKS_N], pipeline* r, matrix A,
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
+HELPER void load_tile(block sum[BLOCKS_M][BLOCKS_N], const __local double* from, double sign) {
+#pragma unroll
+  for (int i = 0; i < BLOCKS_M; ++i) {
+#pragma unroll
+    for (int j = 0; j < BLOCKS_N; ++j) {
+      sum[i][j] = load_block(
+          from + WARP_ROW + 16 * i + (WARP_COLUMN + 16 * j) * TILE_PITCH,
+          TILE_PITCH, !A_BY_ROWS, sign);
+    }
+  }
+}
+
 HELPER void store_tile(__local double* to, int pitch,
                        block sum[BLOCKS_M][BLOCKS_N], double sign) {
 #pragma unroll
@@ -128,5 +137,34 @@ HELPER void store_tile(__local double* to, int pitch,
                   pitch, !A_BY_ROWS, &sum[i][j], sign);
     }
   }
+}
+
+// Starts copying the tile at A's corner, of which `order` columns are there.
+HELPER void fetch_tile(__local double* to, matrix A, int order) {
+  if (order == TILE_M && comes_in_pairs(A, TILE_M, false)) {
+    for (int k = 0; k < TILE_M; k += DEPTH) {
+      const pairs slab = pairs_of(corner(A, 0, k), TILE_M, TILE_PITCH, false);
+      fetch_pairs(to + k * TILE_PITCH, &slab, true, 0, 1);
+    }
+  } else {
+    fetch_entries(to, 1, TILE_PITCH, A, TILE_M, TILE_M, false);
+  }
+}
+
+// Takes what columns 0 to c - 1 contribute off the 16 columns from c, in the
+// warp's 16 rows of a tile: X(:, c..) -= X(:, ..c) L(c.., ..c)^T.
+HELPER void update_columns(__local double* tile, const __local double* L,
+                           int c) {
+  __local double* rows = tile + 16 * WARP;
+  const __local double* a = rows + fragment_start(TILE_PITCH, false, true);
+  const __local double* b = L + c + fragment_start(TILE_PITCH, false, false);
+  block sum = load_block(rows + c * TILE_PITCH, TILE_PITCH, true, -1);
+#pragma unroll 1
+  for (int k = 0; k < c; k += 16, a += 16 * TILE_PITCH, b += 16 * TILE_PITCH) {
+    const double8 x = load_a(a, TILE_PITCH, false);
+    mma(sum.side[0], x, load_b(b, TILE_PITCH, false));
+    mma(sum.side[1], x, load_b(b + 8, TILE_PITCH, false));
+  }
+  store_block(rows + c * TILE_PITCH, TILE_PITCH, true, &sum, -1);
 }
 )====="

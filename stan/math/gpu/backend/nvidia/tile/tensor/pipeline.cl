@@ -43,6 +43,10 @@ HELPER pipeline start_pipeline(__local double* memory, __local mbarrier* barrier
   return r;
 }
 
+#define START_PIPELINE(name, memory)     \
+  __local mbarrier barriers[2 * STAGES]; \
+  pipeline name = start_pipeline(memory, barriers)
+
 HELPER void await_full(const pipeline* r, pipeline_state slab) {
   mbarrier_wait(r->full + slab.stage, slab.phase);
 }

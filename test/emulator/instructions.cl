@@ -1,0 +1,144 @@
+// Takes the place of backend/nvidia/ptx/ in an emulated kernel: the same helpers,
+// and the built-in functions that the kernels use, on those of scheduler.hpp.
+
+#define BUILT_IN static inline __attribute__((overloadable))
+enum { in_warp, in_group };
+
+int emulated_item(void);
+int emulated_group(void);
+int emulated_groups(void);
+void emulated_pause(void);
+const void* emulated_gather(int scope, const void* mine, int bytes);
+void emulated_copy(__local void* to, const __global void* from, int bytes);
+void emulated_finish_copies(void);
+
+BUILT_IN size_t get_local_id(uint d) { return emulated_item(); }
+BUILT_IN size_t get_group_id(uint d) { return emulated_group(); }
+BUILT_IN size_t get_num_groups(uint d) { return emulated_groups(); }
+BUILT_IN size_t get_global_id(uint d) { return emulated_group() * GROUP + emulated_item(); }
+BUILT_IN void barrier(uint fences) { emulated_gather(in_group, &fences, 0); }
+
+#define ORDERED(T)                                   \
+  BUILT_IN T min(T a, T b) { return a < b ? a : b; } \
+  BUILT_IN T max(T a, T b) { return a > b ? a : b; }
+ORDERED(int)
+ORDERED(uint)
+ORDERED(ulong)
+#define fma __builtin_elementwise_fma
+#define fabs __builtin_elementwise_abs
+#define rint __builtin_elementwise_rint
+#define isfinite __builtin_isfinite
+#define popcount __builtin_popcount
+#define upsample(high, low) ((ulong)(high) << 32 | (low))
+
+// Items take turns, so plain accesses are atomic.
+BUILT_IN int atomic_inc(__global int* p) { return (*p)++; }
+BUILT_IN uint atomic_cmpxchg(__global uint* p, uint expected, uint value) {
+  const uint old = *p;
+  if (old == expected) *p = value;
+  return old;
+}
+
+#define PIN_POINTER(p)
+#define PIN_INT(i)
+
+static real load_or_zero(const __global real* from, bool load) { return load ? *from : 0; }
+
+static void store_if(__global real* to, real value, bool store) {
+  if (store) *to = value;
+}
+
+static void copy_or_zero(__local real* to, const __global real* from, bool copy) {
+  emulated_copy(to, copy ? from : 0, REAL_BYTES);
+}
+
+static void copy_pair(__local real* to, const __global real* from, bool copy) {
+  if (copy) emulated_copy(to, from, 16);
+}
+
+static void await_copies(void) { emulated_finish_copies(); }
+
+static void sync_warp(void) { emulated_gather(in_warp, 0, 0); }
+
+static int int_from_lane(int value, int lane) {
+  return ((const int*)emulated_gather(in_warp, &value, 4))[lane % 32];
+}
+
+static uint largest_of(int scope, uint value) {
+  const uint* all = emulated_gather(scope, &value, 4);
+  for (int i = 0; i < (scope == in_warp ? 32 : GROUP); ++i) value = max(value, all[i]);
+  return value;
+}
+
+static uint reduce_max(uint value) { return largest_of(in_warp, value); }
+static bool sync_any(bool test) { return largest_of(in_group, test); }
+
+static uint ballot(bool test) {
+  const bool* all = emulated_gather(in_warp, &test, 1);
+  uint lanes = 0;
+  for (int i = 0; i < 32; ++i) lanes |= (uint)all[i] << i;
+  return lanes;
+}
+
+// No more accurate than the instruction.
+static real rough_reciprocal_root(real value) {
+  return (1 + 0x1p-22) / __builtin_sqrt((double)value);
+}
+
+// Each look at another group's work lets the others run.
+static int acquire(const __global int* counter) {
+  emulated_pause();
+  return *counter;
+}
+
+static ulong2 poll(const __global ulong2* slot) {
+  emulated_pause();
+  return *slot;
+}
+
+static void release(__global int* counter, int value) { *counter = value; }
+static void post(__global ulong2* slot, ulong low, ulong high) { *slot = (ulong2)(low, high); }
+static void fence_device(void) {}
+
+static void mma(double* c, double8 a, double4 b) {
+  const double mine[12] = {a.s0, a.s1, a.s2, a.s3, a.s4, a.s5, a.s6, a.s7, b.s0, b.s1, b.s2, b.s3};
+  const double(*all)[12] = emulated_gather(in_warp, mine, sizeof(mine));
+  const int g = emulated_item() % 32 / 4, t = emulated_item() % 4;
+  for (int k = 0; k < 16; ++k) {
+    for (int e = 0; e < 4; ++e) {
+      c[e] = fma(all[4 * g + k % 4][k / 4 * 2 + e / 2],
+                 all[4 * (2 * t + e % 2) + k % 4][8 + k / 4], c[e]);
+    }
+  }
+}
+
+typedef struct {
+  short count, missing;
+  int phase;
+} mbarrier;
+
+static void mbarrier_init(__local mbarrier* g, int count) {
+  g->count = g->missing = count;
+  g->phase = 0;
+}
+
+static void count_arrival(__local mbarrier* g) {
+  if (--g->missing > 0) return;
+  g->missing = g->count;
+  ++g->phase;
+}
+
+static void arrive_as_warp(__local mbarrier* g) {
+  sync_warp();
+  if (emulated_item() % 32 == 0) count_arrival(g);
+}
+
+static void arrive_when_copied(__local mbarrier* g, bool arrive) {
+  if (!arrive) return;
+  emulated_finish_copies();
+  count_arrival(g);
+}
+
+static void mbarrier_wait(__local mbarrier* g, int parity) {
+  while (g->phase % 2 == parity) emulated_pause();
+}
