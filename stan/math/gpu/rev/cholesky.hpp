@@ -31,7 +31,11 @@ void symmetric_trsm(stream& on, const view<T>& S, const triangle<T>& L) {
   assign(on, S.block(n1, 0, n2, n1), S12.transpose());
 }
 
-/** L^-T S L^-1, where S is symmetric with the lower half of L^T L_adj / 2. */
+/**
+ * L^-T S L^-1, where S is symmetric with the lower half of L^T L_adj / 2.
+ * Running the factorisation backwards by blocks (Murray, 2016) takes a third
+ * of the work, but its error grows with the square of L's condition number.
+ */
 template <typename T>
 view<T> cholesky_adjoint(stream& on, const triangle<T>& L,
                          const view<T>& L_adj) {

@@ -202,6 +202,25 @@ TEST(cholesky_decompose_adjoint, of_a_large_matrix) {
       down(chol2inv(L)), 100);
 }
 
+TEST(cholesky_decompose_adjoint, keeps_its_digits_on_smooth_covariances) {
+  using wide = Eigen::Matrix<long double, Eigen::Dynamic, Eigen::Dynamic>;
+  const int n = 150;
+  for (const double jitter : {1.0, 1e-6, 1e-11}) {
+    const MatrixXd l = eigen_cholesky(nearly_singular_covariance(n, jitter)),
+                   adj = random(n, n);
+    const wide U = l.transpose().cast<long double>();
+    wide S = wide(U.lazyProduct(lower(adj).cast<long double>()) / 2)
+                 .selfadjointView<Eigen::Lower>();
+    for (int side = 0; side < 2; ++side) {
+      U.triangularView<Eigen::Upper>().solveInPlace(S);
+      S.transposeInPlace();
+    }
+    EXPECT_CLOSE(cholesky_decompose_adjoint(up(poisoned(l)),
+                                            by_rows<double>(poisoned(adj))),
+                 S.cast<double>(), 50 / std::sqrt(jitter));
+  }
+}
+
 }  // namespace test
 
 #endif  // STAN_OPENCL
