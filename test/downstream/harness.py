@@ -14,6 +14,8 @@ EIGEN = os.environ.get("EIGEN") or "/usr/include/eigen3"
 OUTER_MAKE = "MAKEFLAGS MFLAGS MAKELEVEL STAN_OPENCL CXX EIGEN BOOST".split()
 FLAGS = ["-std=c++17", "-Wall", "-Wextra", "-Werror", "-DSTAN_OPENCL",
          f"-I{ROOT}", "-isystem", EIGEN]
+SLOW = os.environ.get("SLOW_TESTS")
+slow = unittest.skipUnless(SLOW, "set SLOW_TESTS=1")
 
 
 def samples(page, language):

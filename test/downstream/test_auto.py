@@ -2,20 +2,17 @@
 Stan. SLOW_TESTS=1 adds all the programs, brms's, and the older CmdStans."""
 
 import json
-import os
 import shutil
 import statistics
 import unittest
 
-from harness import CMDSTAN, HERE, ROOT, Case
+from harness import CMDSTAN, HERE, ROOT, SLOW, Case, slow
 from stan_programs import Model, data, differences, read_table
 
 PROGRAMS = HERE / "cmdstan/programs"
-SLOW = os.environ.get("SLOW_TESTS")
 AUTO = "STAN_MATH_GPU_AUTO=true"
 FORCED = {"STAN_MATH_GPU_THRESHOLD": "0"}
 PROFILED = {"STAN_OPENCL_PROFILE": "1"}
-slow = unittest.skipUnless(SLOW, "set SLOW_TESTS=1")
 
 
 @unittest.skipUnless(CMDSTAN.exists(), "run lib/install_cmdstan.sh")
@@ -119,6 +116,7 @@ class Auto(Case):
         with self.assertRaisesRegex(RuntimeError, "must be a matrix order"):
             bad.gradients(1, 4)
 
+    @slow
     def test_faults(self):
         self.check_program("faults")
         for fault in range(1, 25):

@@ -1,6 +1,6 @@
 """Kernels under Oclgrind, and host code under the sanitizers."""
 
-from harness import FLAGS, HERE, ROOT, Case
+from harness import FLAGS, HERE, ROOT, Case, slow
 
 EVERY_KERNEL = "test/unit/math/gpu/kernels/every_kernel_test"
 
@@ -16,9 +16,11 @@ class Checkers(Case):
     def test_oclgrind_with_gpu_tuning(self):
         self.under_oclgrind("gpu", "--gtest_filter=*/0.*")  # double only
 
+    @slow
     def test_oclgrind_with_cpu_tuning(self):
         self.under_oclgrind("cpu")
 
+    @slow
     def test_oclgrind_with_minimal_tuning(self):
         self.under_oclgrind("minimal")
 

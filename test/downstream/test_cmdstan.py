@@ -10,7 +10,7 @@ import statistics
 import subprocess
 import unittest
 
-from harness import CMDSTAN, HERE, ROOT, Case
+from harness import CMDSTAN, HERE, ROOT, Case, slow
 from stan_programs import read_table
 
 PARTS = range(1, 15)
@@ -142,12 +142,13 @@ class CmdStan(Case):
             HERE / "cmdstan/with_cmdstanpy.py")
         self.assertIn("stan-math-gpu: ", output)
 
+    @slow
     def test_switched_off(self):
         self.build(HERE / "cmdstan/twins.stan", "STAN_MATH_GPU=false")
         self.assertNotIn("OpenCL", self.succeed("ldd", self.model))
         self.check_twins_agree()
 
-    @unittest.skipUnless(os.environ.get("SLOW_TESTS"), "set SLOW_TESTS=1")
+    @slow
     def test_the_example_beside_cmdstans_own_backend(self):
         self.build(ROOT / "doc/examples/cmdstan/gp.stan", "STAN_OPENCL=true")
         values = {"N": 3, "x": [0, 1, 3], "y": [0.5, 0.1, -1]}
@@ -158,6 +159,7 @@ class CmdStan(Case):
                 "file=data.json", "opencl", "platform=0", f"device={device}",
                 POCL_DEVICES="pthread pthread"))
 
+    @slow
     def test_both_include_orders(self):
         math_root = CMDSTAN / "stan/lib/stan_math"
         folders = [math_root, *(next(math_root.glob(f"lib/{name}")) for name in

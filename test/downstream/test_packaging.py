@@ -4,7 +4,7 @@ import filecmp
 import os
 import shutil
 
-from harness import HERE, ROOT, Case
+from harness import HERE, ROOT, Case, slow
 
 
 class Packaging(Case):
@@ -48,6 +48,7 @@ class Packaging(Case):
         self.assertIn("on the device", self.build_client(
             "-DHOW=add_subdirectory", f"-DFROM={self.copy_of_project()}"))
 
+    @slow
     def test_fetch_content(self):
         source = self.copy_of_project()
         for words in (["init", "-b", "main"], ["add", "."],

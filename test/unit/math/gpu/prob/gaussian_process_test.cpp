@@ -203,10 +203,8 @@ TEST_P(gp_references, match_scikit_learn) {
       read_records(data_path("gp-reference.csv"));
   ASSERT_EQ(records.size(), 10U);
   const record& r = records[GetParam()];
-  if (r["n"] > 3000 && device().info.is_cpu() &&
-      device().kind != detail::device_class::cpu)
-    GTEST_SKIP() << "a CPU runs kernels shaped for a GPU too slowly for "
-                 << r.name();
+  if (r["n"] > largest_order(3000))
+    GTEST_SKIP() << "set SLOW_TESTS=1 for " << r.name();
   SCOPED_TRACE(r.name());
   const MatrixXd table = read_numbers(data_path("gp/" + r.name() + ".csv"));
   const cov::function k = cov::exp_quad(r["alpha"], r["rho"]);
