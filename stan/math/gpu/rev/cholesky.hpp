@@ -33,8 +33,8 @@ void symmetric_trsm(stream& on, const view<T>& S, const triangle<T>& L) {
 
 /**
  * L^-T S L^-1, where S is symmetric with the lower half of L^T L_adj / 2.
- * Running the factorisation backwards by blocks (Murray, 2016) takes a third
- * of the work, but its error grows with the square of L's condition number.
+ * Murray's (2016) blocked form takes a third of the work, but with this one for
+ * its diagonal blocks it loses three more digits on a smooth covariance.
  */
 template <typename T>
 view<T> cholesky_adjoint(stream& on, const triangle<T>& L,
