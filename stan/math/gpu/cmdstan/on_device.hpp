@@ -14,7 +14,7 @@
 #include "stan/math/gpu/matrix/copy.hpp"
 #include "stan/math/gpu/prob/gaussian_process.hpp"
 #include "stan/math/gpu/prob/multi_normal.hpp"
-#include "stan/math/gpu/prob/vecchia/vecchia_gpu.hpp"
+#include "stan/math/gpu/prob/vecchia/vecchia.hpp"
 #include "stan/math/gpu/rev/cholesky.hpp"
 
 #if defined(STAN_MATH_GPU_BESIDE_STAN) && defined(STAN_MATH_GPU)

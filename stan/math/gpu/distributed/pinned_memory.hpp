@@ -51,8 +51,8 @@ class pinned_memory {
     const std::lock_guard<std::mutex> lock(mutex_);
     if (queue_() == nullptr) return nullptr;
     cl_context context = nullptr;
-    clGetCommandQueueInfo(queue_(), CL_QUEUE_CONTEXT, sizeof(context), &context,
-                          nullptr);  // NOLINT: a pointer's size
+    clGetCommandQueueInfo(queue_(), CL_QUEUE_CONTEXT, sizeof(cl_context),
+                          static_cast<void*>(&context), nullptr);
     cl::Buffer buffer(clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, bytes,
                                      nullptr, nullptr));
     if (buffer() == nullptr) return nullptr;

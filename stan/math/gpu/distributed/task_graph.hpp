@@ -127,8 +127,8 @@ class task_graph {
   }
 
   static view<double> map_tile(const starpu_matrix_interface& A) {
-    const cl::Buffer buffer(reinterpret_cast<cl_mem>(A.dev_handle),
-                            true);  // NOLINT: StarPU keeps it as a number
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps it as a number
+    const cl::Buffer buffer(reinterpret_cast<cl_mem>(A.dev_handle), true);
     return view_of(
         map_gpu<double>(buffer, A.nx, A.ny, A.ld,
                         static_cast<index>(A.offset / sizeof(double))));

@@ -7,8 +7,9 @@ model {
   vector[N] e = eigenvalues_sym(K);
   matrix[N, N] variances = e * e' + 0.1;
   matrix[N, P] A = K * X + X;
+  matrix[P, N] At = A';
   target += -sum(square(Q' * D * Q) ./ variances + log(variances)) / 2;
   y ~ normal(svd_U(A) * svd_V(A)' * b, 1);
   b ~ normal(generalized_inverse(A) * y, 1);
-  y ~ normal(generalized_inverse(A') * b + generalized_inverse(K) * y, 1);
+  y ~ normal(generalized_inverse(At) * b + generalized_inverse(K) * y, 1);
 }
