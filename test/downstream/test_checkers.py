@@ -44,7 +44,7 @@ class Checkers(Case):
         self.succeed("g++", *FLAGS, HERE / "host_limits.cpp", "-lOpenCL")
         pocl = {"OCL_ICD_VENDORS": "/etc/OpenCL/vendors/pocl.icd",
                 "POCL_KERNEL_CACHE": "0"}
-        for kib in (300000, 400000, 500000):
+        for kib in range(300000, 600001, 50000):
             said = self.succeed(
                 "sh", "-c", f"ulimit -v {kib}; timeout 60 ./a.out", **pocl)
             self.assertRegex(said, "trace is 5|ulimit -v")

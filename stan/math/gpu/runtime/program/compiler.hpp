@@ -33,13 +33,16 @@ class compiler {
     ++counters.builds;
     const std::string all_options = "-cl-std=CL1.2" + options;
     try {
+      // LLVM may abort when memory runs out, and its first build takes 130 MB.
+      if (!has_built_) std::string().reserve(160 << 20);
       // If the driver takes all memory, this is freed to make the error with.
       std::string spare;
       spare.reserve(1 << 20);
       code = clBuildProgram(program(), 1, &info_.handle, all_options.c_str(),
                             nullptr, nullptr);
     } catch (const std::bad_alloc&) {
-      // It passed through the driver's C code, which still holds its locks.
+      // It may have passed through the driver's C code, which still holds its
+      // locks.
       program() = nullptr;
       out_of_memory_ = true;
       require_compiler(name);
@@ -56,9 +59,8 @@ class compiler {
 
  private:
   static constexpr const char* host_advice =
-      "The driver's compiler needs some 500 MB of memory (ulimit -v), and a "
-      "cache folder that it "
-      "can write, under HOME or XDG_CACHE_HOME.\n";
+      "The driver's compiler needs some 600 MB of memory (ulimit -v), and a "
+      "cache folder that it can write, under HOME or XDG_CACHE_HOME.\n";
 
   void require_compiler(const char* name) const {
     if (out_of_memory_) {
