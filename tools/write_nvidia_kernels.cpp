@@ -19,6 +19,9 @@ void write_kernels(const char* variant, const nvidia::tuning& shapes) {
   };
   write(nvidia::probe_spec<T>(shapes));
   write(nvidia::trsv_spec<T>(shapes));
+  write(nvidia::sytd2_spec<T>(shapes));
+  write(nvidia::sb2st_spec<T>(shapes,
+                              detail::portable::gpu_tuning().blocks.band));
   for (const int group : {shapes.panel_group, nvidia::largest_panel_group})
     write(nvidia::getrf_spec<T>(shapes, group));
   write(

@@ -48,6 +48,10 @@ void run(const std::set<std::string>& named, const benchmark::sizes& given) {
        }},
       {"baseline", [&] { benchmark::versus_baseline(all); }},
       {"baseline_bandwidth", [&] { benchmark::versus_baseline({0}); }},
+      {"tridiagonal",
+       [&] {
+         benchmark::tridiagonal(either({256, 1024, 2048, 4096, 8192}));
+       }},
       {"transfers", benchmark::transfers},
       {"offload", benchmark::offload_crossovers},
       {"memory", [&] { benchmark::memory(large); }},

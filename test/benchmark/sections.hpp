@@ -22,6 +22,7 @@ void versus_peer(const std::string& name, const sizes& orders);
 /** Against cuSOLVER. A size above 100,000 is the height of a QR of 100 columns.
  */
 void decompositions(const sizes& orders);
+void tridiagonal(const sizes& orders);
 void lu_float_and_thin(const sizes& orders);
 void batches(const sizes& orders);
 void vecchia(int n);

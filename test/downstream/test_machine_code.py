@@ -5,7 +5,7 @@ import re
 from harness import FLAGS, ROOT, Case
 
 LIBCLC = "/usr/lib/clc/nvptx64--nvidiacl.bc"
-ROUTINES = {"probe", "potrf", "trsm", "trsv", "getrf"}
+ROUTINES = {"probe", "potrf", "trsm", "trsv", "getrf", "sytd2", "sb2st"}
 
 
 class MachineCode(Case):

@@ -27,6 +27,9 @@ ORDERED(ulong)
 #define fma __builtin_elementwise_fma
 #define fabs __builtin_elementwise_abs
 #define rint __builtin_elementwise_rint
+#define sqrt __builtin_elementwise_sqrt
+#define copysign __builtin_elementwise_copysign
+#define ldexp __builtin_ldexp
 #define isfinite __builtin_isfinite
 #define popcount __builtin_popcount
 #define upsample(high, low) ((ulong)(high) << 32 | (low))

@@ -76,9 +76,11 @@ inline bool on_tensor_path() {
 
 /** Whether the kernels are the tensor path's, or their twins in multiply-adds.
  */
-inline bool on_dataflow_path() {
-  return opencl_context.description().find("kernel path: portable") ==
-         std::string::npos;
+template <typename T = double>
+bool on_dataflow_path() {
+  return detail::backend_of<T>(detail::current_stream())
+             .description()
+             .rfind("portable", 0) != 0;
 }
 
 /** A fallback gives right results, and so would hide a broken tensor kernel. */
@@ -102,9 +104,10 @@ detail::portable::tuning& portable_shapes() {
 }
 
 /** Likewise those of NVIDIA's back end, which must be in use. */
-inline detail::nvidia::tuning& nvidia_shapes() {
-  return dynamic_cast<detail::nvidia::backend<double>&>(
-             *device().kernels->for_double)
+template <typename T = double>
+detail::nvidia::tuning& nvidia_shapes() {
+  return dynamic_cast<detail::nvidia::backend<T>&>(
+             detail::backend_of<T>(detail::current_stream()))
       .variants.front();
 }
 

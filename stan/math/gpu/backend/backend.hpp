@@ -50,6 +50,15 @@ struct lu_panel {
   view<T> entries() const { return rows.block(0, first, rows.rows, width); }
 };
 
+/** What is left of a reduction to tridiagonal form. */
+template <typename T>
+struct tridiagonal_rest {
+  view<T> A;  ///< the trailing matrix's lower half; the vectors go from the
+              ///< column to its left on
+  view<T> x;  ///< that column, as the steps so far leave it
+  view<T> result;  ///< gets the diagonal, and the entries to the left of it
+};
+
 /** The sizes that a back end takes at once, whatever else it can. */
 struct block_sizes {
   int triangle;  ///< the order for potrf and trsm
@@ -58,6 +67,9 @@ struct block_sizes {
   int qr_panel;  ///< the order for getrfnp, and so the width of a QR step
   int sytd2;  ///< the order from which the reduction to tridiagonal form is not
               ///< blocked
+  int band;   ///< the diagonals below the main one that sb2st takes
+  int two_stage;  ///< the order from which eigenvalues alone go by way of a
+                  ///< band
 };
 
 /**
@@ -95,6 +107,13 @@ class backend {
   /** A - S = L U in place, where S has minus the signs of the pivots on its
    * diagonal. */
   virtual void getrfnp(stream& on, const view<T>& A) = 0;
+
+  /** Takes all the steps that are left. */
+  virtual bool sytd2(stream& on, const tridiagonal_rest<T>& rest) = 0;
+
+  /** Takes the band of a symmetric matrix's lower half to tridiagonal form. As
+   * many diagonals again must be zero. */
+  virtual void sb2st(stream& on, const view<T>& A) = 0;
 };
 
 struct backends {

@@ -4,6 +4,7 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <mutex>
@@ -14,6 +15,8 @@
 #include "stan/math/gpu/backend/nvidia/routines/gemm.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/getrf.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/potrf.hpp"
+#include "stan/math/gpu/backend/nvidia/routines/sb2st.hpp"
+#include "stan/math/gpu/backend/nvidia/routines/sytd2.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/trsm.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/trsv.hpp"
 #include "stan/math/gpu/backend/portable/backend.hpp"
@@ -108,6 +111,19 @@ class backend final : public portable::backend<T> {
            fallback::getrf(on, panel);
   }
 
+  bool sytd2(stream& on, const tridiagonal_rest<T>& rest) override {
+    return attempt(on, [&](const tuning& t) {
+      return nvidia::sytd2(on, t, rest, launcher_);
+    });
+  }
+
+  void sb2st(stream& on, const view<T>& A) override {
+    const index band = this->blocks().band;
+    if (!attempt(
+            on, [&](const tuning& t) { return nvidia::sb2st(on, t, A, band); }))
+      fallback::sb2st(on, A);
+  }
+
   std::vector<tuning> variants;  ///< best first
 
  private:
@@ -148,7 +164,7 @@ class backend final : public portable::backend<T> {
   mutable std::mutex mutex_;
   std::atomic<std::size_t> current_{0};
   std::string why_;
-  cooperative_launcher launcher_{panel_packets};
+  cooperative_launcher launcher_{(std::max)(panel_packets, sytd2_packets)};
 };
 
 }  // namespace stan::math::gpu::detail::nvidia

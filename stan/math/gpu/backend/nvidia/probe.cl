@@ -45,7 +45,7 @@ KERNEL NAME(__global real* data) {
   real four = 0;
   for (int tries = 0; tries < 1000 && four == 0; ++tries) {
     const packet seen = poll(packets + other);
-    if (seen.x >> 32 == 1 && seen.y >> 32 == 1) four = await_packet(seen, packets + other, 1);
+    if (has_flag(seen, 1)) four = value_of(seen);
   }
   const real one = rint(acquire(counters + other) * rough_reciprocal_root(four));
 #pragma unroll

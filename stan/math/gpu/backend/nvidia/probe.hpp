@@ -24,7 +24,8 @@ template <typename T>
 kernel_spec probe_spec(const tuning& shapes) {
   const int order = shapes.dataflow.tile_m;
   int entries =
-      (std::max)(shapes.low_latency.local_entries(), 2 * order * (order + 5));
+      (std::max)({shapes.low_latency.local_entries(), 2 * order * (order + 5),
+                  shapes.sytd2.local_entries()});
   for (const tile_shape& tile : shapes.gemm)
     entries = (std::max)(entries, tile.local_entries());
   kernel_spec spec =

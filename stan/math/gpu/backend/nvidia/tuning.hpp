@@ -29,6 +29,16 @@ struct tile_shape : gemm_shape {
   }
 };
 
+/** The part of a matrix that a group keeps in sytd2.cl. */
+struct sytd2_shape {
+  int rows;     ///< a multiple of `group`
+  int columns;  ///< at most 16
+  int group;
+  bool is_used;  ///< only in the fma variants, as it has not been run on a card
+
+  int local_entries() const { return rows * columns + group; }
+};
+
 /** The kernels for one compute capability. */
 struct tuning {
   int capability;  ///< 90 for 9.0
@@ -42,6 +52,7 @@ struct tuning {
   int trsm_order;          ///< the largest triangle solved with in one launch
   int trsv_order;          ///< the same with one vector
   int panel_group;         ///< rows of an LU panel for each group
+  sytd2_shape sytd2;
 
   bool is_tensor() const { return !gemm.empty(); }
 };
@@ -59,7 +70,7 @@ inline tuning tuning_90() {
           /*low_latency=*/{{64, 64, 16, 128, 1, 0}, 32, 32, 7},
           /*low_latency_order=*/6000, /*potrf_order=*/8192,
           /*potrf_width=*/2048, /*trsm_order=*/4608, /*trsv_order=*/32768,
-          /*panel_group=*/256};
+          /*panel_group=*/256, /*sytd2=*/{1792, 14, 256, false}};
 }
 
 /** Within 48 KiB of local memory. */
@@ -69,7 +80,8 @@ inline tuning tuning_80() {
           /*dataflow=*/   {{32, 32, 16, 64, 6, 0}, 32, 16, 3},
           /*low_latency=*/{{32, 32, 16, 64, 6, 0}, 32, 16, 3},
           /*low_latency_order=*/0, /*potrf_order=*/1024, /*potrf_width=*/256,
-          /*trsm_order=*/512, /*trsv_order=*/32768, /*panel_group=*/256};
+          /*trsm_order=*/512, /*trsv_order=*/32768, /*panel_group=*/256,
+          /*sytd2=*/{512, 8, 256, false}};
 }
 
 /** In plain multiply-adds, within 48 KiB of local memory. */
@@ -82,7 +94,8 @@ tuning fma_tuning(int capability) {
   return {capability, /*gemm=*/{}, tile, tile,
           /*low_latency_order=*/0, /*potrf_order=*/64 * order,
           /*potrf_width=*/16 * order, /*trsm_order=*/32 * order,
-          /*trsv_order=*/32768, /*panel_group=*/256};
+          /*trsv_order=*/32768, /*panel_group=*/256,
+          /*sytd2=*/{512, 10, 256, true}};
 }
 // clang-format on
 

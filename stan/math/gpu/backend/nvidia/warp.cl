@@ -36,10 +36,16 @@ HELPER void send(__global packet* slot, real value, uint flag) {
   post(slot, upsample(flag, words.x), upsample(flag, words.y));
 }
 
+HELPER bool has_flag(packet seen, uint flag) {
+  return seen.x >> 32 == flag && seen.y >> 32 == flag;
+}
+
+HELPER real value_of(packet seen) { return from_words((uint2)((uint)seen.x, (uint)seen.y)); }
+
 // The value in `seen`, or if that is not the packet wanted, the one to come.
 HELPER real await_packet(packet seen, const __global packet* slot, uint flag) {
-  while (seen.x >> 32 != flag || seen.y >> 32 != flag) seen = poll(slot);
-  return from_words((uint2)((uint)seen.x, (uint)seen.y));
+  while (!has_flag(seen, flag)) seen = poll(slot);
+  return value_of(seen);
 }
 
 HELPER real receive(const __global packet* slot, uint flag) {

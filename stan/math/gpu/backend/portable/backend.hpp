@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "stan/math/gpu/backend/portable/cholesky/potrf.hpp"
+#include "stan/math/gpu/backend/portable/eigen/sb2st.hpp"
 #include "stan/math/gpu/backend/portable/gemm/gemm.hpp"
 #include "stan/math/gpu/backend/portable/lu/getrf.hpp"
 #include "stan/math/gpu/backend/portable/qr/getrfnp.hpp"
@@ -62,6 +63,14 @@ class backend : public detail::backend<T> {
 
   void getrfnp(stream& on, const view<T>& A) override {
     portable::getrfnp(on, shapes, A);
+  }
+
+  bool sytd2(stream& /*on*/, const tridiagonal_rest<T>& /*rest*/) override {
+    return false;
+  }
+
+  void sb2st(stream& on, const view<T>& A) override {
+    portable::sb2st(on, shapes, A);
   }
 
   tuning shapes;

@@ -5,6 +5,7 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <limits>
 #include <vector>
 
 #include "stan/math/gpu/backend/backend.hpp"
@@ -20,6 +21,10 @@ struct tuning {
   block_sizes blocks;
 };
 
+/** The switch-over size of a method that has not been timed on such a device.
+ */
+inline constexpr int untimed = (std::numeric_limits<int>::max)();
+
 // A gemm shape is: tile rows and columns, depth, group, resident groups,
 // GFLOP/s.
 // clang-format off
@@ -30,7 +35,7 @@ inline tuning gpu_tuning() {
           {{128, 128, 16, 256, 2, 325},
            { 64,  64, 16, 128, 4, 300}},
           {/*triangle=*/32, /*trsv=*/256, /*lu_panel=*/8, /*qr_panel=*/128,
-           /*sytd2=*/1536}};
+           /*sytd2=*/1536, /*band=*/32, /*two_stage=*/untimed}};
 }
 
 /** With 128 registers for 8 or 16 work-items, larger tiles spill. */
@@ -39,7 +44,7 @@ inline tuning intel_gpu_tuning() {
           {{32, 32, 16, 256, 1, 4}},
           {{64, 64, 16, 256, 1, 16}},
           {/*triangle=*/32, /*trsv=*/256, /*lu_panel=*/8, /*qr_panel=*/64,
-           /*sytd2=*/512}};
+           /*sytd2=*/512, /*band=*/32, /*two_stage=*/untimed}};
 }
 
 inline tuning cpu_tuning(int vector_bytes) {
@@ -47,7 +52,7 @@ inline tuning cpu_tuning(int vector_bytes) {
           {{ 64, 64, 32, 1, 1, 20}},
           {{128, 64, 32, 1, 1, 40}},
           {/*triangle=*/32, /*trsv=*/256, /*lu_panel=*/16, /*qr_panel=*/64,
-           /*sytd2=*/128}};
+           /*sytd2=*/128, /*band=*/32, /*two_stage=*/512}};
 }
 
 inline tuning minimal_tuning() {
@@ -55,7 +60,7 @@ inline tuning minimal_tuning() {
           {{16, 16, 8, 16, 4, 10}},
           {{16, 16, 8, 16, 4, 10}},
           {/*triangle=*/8, /*trsv=*/32, /*lu_panel=*/4, /*qr_panel=*/16,
-           /*sytd2=*/32}};
+           /*sytd2=*/32, /*band=*/8, /*two_stage=*/64}};
 }
 // clang-format on
 

@@ -12,6 +12,7 @@
 #include "stan/math/gpu/expr/reduce.hpp"
 #include "stan/math/gpu/lapack/eigen/stedc.hpp"
 #include "stan/math/gpu/lapack/eigen/sytrd.hpp"
+#include "stan/math/gpu/lapack/eigen/sytrd_2stage.hpp"
 
 namespace stan::math::gpu::detail {
 
@@ -48,7 +49,9 @@ std::optional<eigen_pairs<T>> syevd(stream& on, const view<T>& A, T largest,
                                                   : view<T>{}};
   const int exponent = std::ilogb(largest);
   map(on, A.lower(), {"ldexp(x0, (int)s0)", A, -exponent});
-  const view<T> tridiagonal = sytrd(on, A);
+  const bool by_band =
+      wanted == eigenvectors::none && n >= backend_of<T>(on).blocks().two_stage;
+  const view<T> tridiagonal = by_band ? sytrd_2stage(on, A) : sytrd(on, A);
 
   std::optional<eigen_pairs<T>> found;
   if (wanted == eigenvectors::all) {

@@ -37,6 +37,13 @@ view<T> sytrd(stream& on, const view<T>& A) {
   assign(on, step(1).now.col(0), A.col(0).below(1));
 
   index k = 1;
+  const auto offer_rest = [&] {
+    const auto s = step(k);
+    if (backend_of<T>(on).sytd2(on, {s.A, s.now.col(0), tridiagonal.below(k)}))
+      k = n;
+  };
+  offer_rest();
+
   constexpr index panel = portable::latrd_steps<T>::panel;
   const index unblocked_order =
       (std::max<index>)(backend_of<T>(on).blocks().sytd2, panel);
@@ -49,15 +56,20 @@ view<T> sytrd(stream& on, const view<T>& A) {
       gemm(on, -1, P.below(k).left(2 * panel),
            P.below(k).right_of(panel).transpose(), 1, step(k).A.lower(),
            workspace::lean);  // A -= V W^T + W V^T
+      offer_rest();
     }
   }
+  if (k == n) return tridiagonal;
 
   const auto first = step(k);
   assign(on, first.A.strictly_upper(), first.A.transpose());
   gemm(on, 1, first.A.right_of(1), first.now.col(0).below(1), 0,
        first.now.col(1), workspace::lean);
   const portable::sytd2_steps<T> unblocked(on);
-  for (; k < n; ++k) unblocked(step(k));
+  while (k < n) {
+    unblocked(step(k++));
+    if (k < n) offer_rest();
+  }
   return tridiagonal;
 }
 

@@ -39,6 +39,16 @@ qr_factors<T> allocate_qr(stream& on, index m, index n) {
           allocate<T>(on, k, 1), allocate<T>(on, k, n)};
 }
 
+/** Makes H and the upper triangle R, with panel = H (R; 0). */
+template <typename T>
+void factor_panel(stream& on, const same<formula<T>>& panel,
+                  const block_reflector<T>& H, const view<T>& R) {
+  map(on, H.V, panel);
+  if (cholesky_qr(on, H, R)) return;
+  map(on, H.V, panel);
+  geqr2(on, H, R);
+}
+
 /**
  * Fills f from a matrix whose entries are near 1 at most. `first`
  * gives its first panel; C, which it spoils, is the rest.
@@ -52,11 +62,7 @@ void factor_panels(stream& on, const qr_factors<T>& f,
     const index b = H.V.cols;
     const formula<T> panel =
         j == 0 ? first : formula<T>("x0", C.block(j, j - width, H.V.rows, b));
-    map(on, H.V, panel);
-    if (!cholesky_qr(on, H, f.R.block(j, j, b, b))) {
-      map(on, H.V, panel);
-      geqr2(on, H, f.R.block(j, j, b, b));
-    }
+    factor_panel(on, panel, H, f.R.block(j, j, b, b));
     const view<T> trailing = C.below(j).right_of(j + b - width);
     larfb(on, H.transpose(), trailing);
     assign(on, f.R.block(j, j + b, b, trailing.cols), trailing.top(b));

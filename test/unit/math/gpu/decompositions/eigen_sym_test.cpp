@@ -48,6 +48,45 @@ TYPED_TEST(eigen_sym, is_accurate_with_blocked_steps) {
   limit = usual;
 }
 
+TYPED_TEST(eigen_sym, is_accurate_by_way_of_a_band) {
+  auto& blocks = portable_shapes<TypeParam>().blocks;
+  const int usual = std::exchange(blocks.two_stage, 1), b = blocks.band;
+  for (const int n : {1, 2, 3, b, b + 1, b + 2, b + 3, 2 * b, 2 * b + 1,
+                      2 * b + 2, 6 * b + 7}) {
+    SCOPED_TRACE(n);
+    expect_accurate_eigen<TypeParam>(random(n, n));
+  }
+  for (const auto& [name, A] : hard_symmetric_matrices(3 * b + 10)) {
+    SCOPED_TRACE(name);
+    expect_accurate_eigen<TypeParam>(A);
+  }
+  blocks.two_stage = usual;
+}
+
+TYPED_TEST(eigen_sym, is_accurate_when_reduced_in_one_launch) {
+  using T = TypeParam;
+  if (!on_dataflow_path<T>()) GTEST_SKIP() << "needs NVIDIA's kernels";
+  auto& shape = nvidia_shapes<T>().sytd2;
+  const auto usual = shape;
+  const auto launches = [A = up<T>(random_spd(30))] {
+    return launches_of([&] { eigenvalues_sym(A); });
+  };
+  shape.is_used = false;
+  const auto by_steps = launches();
+  shape.is_used = true;
+  EXPECT_LE(launches(), by_steps - 29);
+
+  const int c = shape.columns;
+  for (const int n : {c + 2, 2 * c + 1, 2 * c + 2, 131})
+    expect_accurate_eigen<T>(random(n, n));
+  shape = {/*rows=*/64, /*columns=*/16, /*group=*/32, /*is_used=*/true};
+  for (const auto& [name, A] : hard_symmetric_matrices(70)) {
+    SCOPED_TRACE(name);
+    expect_accurate_eigen<T>(A);
+  }
+  shape = usual;
+}
+
 TYPED_TEST(eigen_sym, is_accurate_on_hard_spectra) {
   for (const auto& [name, A] : hard_symmetric_matrices(170)) {
     SCOPED_TRACE(name);

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <stdexcept>
 #include <string>
-#include <utility>
 
 #include "test/support/device.hpp"
 
@@ -108,9 +107,9 @@ TEST(cholesky_decompose, is_accurate_across_each_switch_over) {
     nvidia_shapes() = usual;
   } else {
     auto& blocks = portable_shapes<double>().blocks;
-    const auto usual =
-        std::exchange(blocks, {blocks.triangle / 2, blocks.trsv / 2,
-                               blocks.lu_panel, blocks.qr_panel, blocks.sytd2});
+    const auto usual = blocks;
+    blocks.triangle /= 2;
+    blocks.trsv /= 2;
     check();
     blocks = usual;
   }

@@ -1,0 +1,141 @@
+R"=====(
+// The reduction to tridiagonal form in one launch, by the steps of portable/eigen/sytd2.cl.
+//
+// Each group keeps COLUMNS whole columns of A in local memory, and each item has ROWS of
+// their rows. In step k a group sends two numbers for each column: its entry in row k,
+// and z, its product with the part of x below row k. From those of all groups it works
+// out v, w and the next x. So all groups must be resident at once; one leaves when its
+// last column has been sent. The last group writes the results.
+
+#define WARPS (GROUP / 32)
+#define SUMS 16  // a power of two, no less than COLUMNS
+
+// Sums values[c] over the warp, for each c < count. Lane l gets sum l % count.
+HELPER real warp_sums(real* values, int count) {
+#pragma unroll
+  for (int d = SUMS / 2; d > 0; d /= 2) {
+#pragma unroll
+    for (int c = 0; c < SUMS / 2; ++c) {
+      if (c >= d || d >= count) continue;
+      const real low = values[c], high = values[c + d];
+      values[c] = (LANE & d ? high : low) + from_lane(LANE & d ? low : high, LANE ^ d);
+    }
+  }
+#pragma unroll
+  for (int d = count; d < 32; d *= 2) values[0] += from_lane(values[0], LANE ^ d);
+  return values[0];
+}
+
+// What a step knows of one row.
+typedef struct {
+  real x, z, edge;
+} row;
+
+// Receives z and edge for this item's rows from `top` to `end`. Its reads overlap.
+HELPER void receive_rows(row rows[ROWS], const __global packet* slots, int top, int end,
+                         uint flag) {
+  for (bool complete = false; !complete;) {
+    complete = true;
+#pragma unroll
+    for (int p = 0; p < ROWS; ++p) {
+      const int i = ITEM + p * GROUP;
+      if (i < top || i >= end) continue;
+      const packet z = poll(slots + 2 * i), edge = poll(slots + 2 * i + 1);
+      complete &= has_flag(z, flag) & has_flag(edge, flag);
+      rows[p].z = value_of(z);
+      rows[p].edge = value_of(edge);
+    }
+  }
+}
+
+KERNEL NAME(__global real* a_buffer, layout a_layout, __global real* x_buffer,
+            layout x_layout, __global real* result_buffer, layout result_layout,
+            __global packet* packets, int first_packet, uint first_flag) {
+  __local real tile[COLUMNS][ROWS * GROUP], z_parts[WARPS][SUMS], dot_parts[WARPS][2];
+  __local row own[COLUMNS], head;  // the rows of the group's columns, and row k
+  const matrix A = dense(view(a_buffer, a_layout), false);
+  const matrix result = view(result_buffer, result_layout);
+  const int m = A.rows, first = get_group_id(0) * COLUMNS;
+  const bool is_last = first + COLUMNS >= m;
+
+  row rows[ROWS];
+  real v[ROWS] = {0}, w[ROWS] = {0}, v_j[COLUMNS] = {0}, w_j[COLUMNS] = {0};
+#pragma unroll
+  for (int p = 0; p < ROWS; ++p) {
+    const int i = ITEM + p * GROUP;
+    rows[p] = (row){get(view(x_buffer, x_layout), i, 0), 0, 0};
+    for (int c = 0; c < COLUMNS; ++c) tile[c][i] = get(A, max(i, first + c), min(i, first + c));
+  }
+
+#pragma unroll 1
+  for (int k = 0; k < m; ++k) {
+    real sums[SUMS] = {0};
+#pragma unroll
+    for (int p = 0; p < ROWS; ++p) {
+      const int i = ITEM + p * GROUP;
+      if (i < k || i >= m) continue;
+#pragma unroll
+      for (int c = 0; c < COLUMNS; ++c) {
+        tile[c][i] -= v[p] * w_j[c] + w[p] * v_j[c];
+        sums[c] += tile[c][i] * (i > k ? rows[p].x : 0);
+      }
+    }
+    const real z_part = warp_sums(sums, SUMS);
+    if (LANE < SUMS) z_parts[WARP][LANE] = z_part;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    // Two sets of packets take turns, as a group can be one step ahead at most.
+    const uint flag = first_flag + k;
+    __global packet* slots = packets + first_packet + flag % 2 * 2 * m;
+    if (ITEM < COLUMNS && first + ITEM < m) {
+      real z = 0;
+      for (int other = 0; other < WARPS; ++other) z += z_parts[other][ITEM];
+      send(slots + 2 * (first + ITEM), z, flag);
+      send(slots + 2 * (first + ITEM) + 1, tile[ITEM][k], flag);
+    }
+    if (k == first + COLUMNS - 1 && !is_last) return;
+    receive_rows(rows, slots, k, m, flag);
+
+    real dots[SUMS] = {0};
+#pragma unroll
+    for (int p = 0; p < ROWS; ++p) {
+      const int i = ITEM + p * GROUP;
+      if (i == k) head = rows[p];
+      if (first <= i && i < first + COLUMNS) own[i - first] = rows[p];
+      dots[0] += i > k ? rows[p].x * rows[p].x : 0;
+      dots[1] += i > k ? rows[p].x * rows[p].z : 0;
+    }
+    const real dot_part = warp_sums(dots, 2);
+    if (LANE < 2) dot_parts[WARP][LANE] = dot_part;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    real squares = 0, xz = 0;
+    for (int other = 0; other < WARPS; ++other) {
+      squares += dot_parts[other][0];
+      xz += dot_parts[other][1];
+    }
+    // w = tau A v - shift v, where A v = edge + scale z.
+    const reflector h = larfg(head.x, squares);
+    const real shift = h.tau * h.tau / 2 * (head.edge + h.scale * (2 * head.z + h.scale * xz));
+    const real w0 = h.tau * (head.edge + h.scale * head.z) - shift;
+#pragma unroll
+    for (int c = 0; c < COLUMNS; ++c) {
+      v_j[c] = first + c > k ? h.scale * own[c].x : 0;
+      w_j[c] = first + c > k ? h.tau * (own[c].edge + h.scale * own[c].z) - shift * v_j[c] : 0;
+    }
+#pragma unroll
+    for (int p = 0; p < ROWS; ++p) {
+      const int i = ITEM + p * GROUP;
+      if (i <= k || i >= m) continue;
+      v[p] = h.scale * rows[p].x;
+      w[p] = h.tau * (rows[p].edge + h.scale * rows[p].z) - shift * v[p];
+      rows[p].x = rows[p].edge - v[p] * w0 - w[p];
+      if (is_last) *at(A, i, k - 1) = v[p];
+    }
+    if (is_last && ITEM == 0) {
+      *at(result, k, 0) = head.edge - 2 * w0;
+      *at(result, k, 1) = h.beta;
+    }
+  }
+}
+)====="
