@@ -127,7 +127,7 @@ class task_graph {
   }
 
   static view<double> map_tile(const starpu_matrix_interface& A) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps it as a number
+    // NOLINTNEXTLINE: StarPU keeps the pointer as a number
     const cl::Buffer buffer(reinterpret_cast<cl_mem>(A.dev_handle), true);
     return view_of(
         map_gpu<double>(buffer, A.nx, A.ny, A.ld,

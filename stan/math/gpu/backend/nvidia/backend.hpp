@@ -118,7 +118,7 @@ class backend final : public portable::backend<T> {
   }
 
   void sb2st(stream& on, const view<T>& A) override {
-    const index band = this->blocks().band;
+    const int band = this->blocks().band;
     if (!attempt(
             on, [&](const tuning& t) { return nvidia::sb2st(on, t, A, band); }))
       fallback::sb2st(on, A);

@@ -52,7 +52,7 @@ inline tuning cpu_tuning(int vector_bytes) {
           {{ 64, 64, 32, 1, 1, 20}},
           {{128, 64, 32, 1, 1, 40}},
           {/*triangle=*/32, /*trsv=*/256, /*lu_panel=*/16, /*qr_panel=*/64,
-           /*sytd2=*/128, /*band=*/32, /*two_stage=*/512}};
+           /*sytd2=*/128, /*band=*/32, /*two_stage=*/256}};
 }
 
 inline tuning minimal_tuning() {

@@ -144,9 +144,11 @@ class point_tree {
     using Scalar = double;
 
     double minimumOnVolume(const box& b) const {
-      const corner gaps = (b.min)().cwiseMax(place).cwiseMin((b.max)()) - place;
+      const corner nearest = (b.min)().cwiseMax(place).cwiseMin((b.max)());
+      const corner squares =
+          ((nearest - place) * tree.space_.scale).cwiseAbs2();
       return capped(
-          (gaps * tree.space_.scale).head(tree.bounded_).squaredNorm());
+          std::accumulate(squares.data(), squares.data() + tree.bounded_, 0.0));
     }
 
     double minimumOnObject(int i) {

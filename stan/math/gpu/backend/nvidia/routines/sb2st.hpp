@@ -16,7 +16,7 @@ inline constexpr const char* sb2st_source =
     ;  // NOLINT(whitespace/semicolon)
 
 template <typename T>
-kernel_spec sb2st_spec(const tuning& shapes, index band) {
+kernel_spec sb2st_spec(const tuning& shapes, int band) {
   kernel_spec spec =
       spec_of<T>(shapes, {"tensor_sb2st", "fma_sb2st"},
                  {larfg_source, portable::chase_source, sb2st_source}, 256);
@@ -25,7 +25,7 @@ kernel_spec sb2st_spec(const tuning& shapes, index band) {
 }
 
 template <typename T>
-bool sb2st(stream& on, const tuning& shapes, const view<T>& A, index band) {
+bool sb2st(stream& on, const tuning& shapes, const view<T>& A, int band) {
   const view<T> reflectors = portable::allocate_reflectors(on, A, band);
   const view<int> counters = allocate<int>(on, A.rows, 1);
   on.clear(counters.buffer(), A.rows * sizeof(cl_int));

@@ -31,7 +31,8 @@ view<T> allocate_reflectors(stream& on, const view<T>& A, index band) {
 
 template <typename T>
 void sb2st(stream& on, const tuning& shapes, const view<T>& A) {
-  const index band = shapes.blocks.band, sweeps = A.rows - 2;
+  const int band = shapes.blocks.band;
+  const index sweeps = A.rows - 2;
   const int group = shapes.vector_bytes > 0 ? 1 : on.device().group;
   kernel& k = kernel_for(
       on, kernel_spec::of<T>(
