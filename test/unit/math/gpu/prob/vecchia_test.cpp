@@ -103,11 +103,15 @@ void expect_exact(const cov::function& k, int n, int d, double unit = 1) {
 }
 
 TYPED_TEST(vecchia, is_exact_with_all_neighbours) {
-  for (const int n : {1, 2, 31, 40, 101}) {
+  for (const int n : {1, 2, 31, 40}) {
     SCOPED_TRACE(n);
     expect_exact<TypeParam>(cov::matern32(1.2, 0.7), n, 2);
   }
   expect_exact<TypeParam>(cov::matern32(1e-15, 0.7), 9, 2, 1e-15);
+}
+
+TYPED_TEST(vecchia, is_exact_beyond_local_memory) {
+  expect_exact<TypeParam>(cov::matern32(1.2, 0.7), 101, 2);
 }
 
 TEST(vecchia_covariances, may_be_composed_and_wide) {
