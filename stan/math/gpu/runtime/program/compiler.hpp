@@ -34,7 +34,7 @@ class compiler {
     const std::string all_options = "-cl-std=CL1.2" + options;
     try {
       // LLVM may abort when memory runs out, and its first build takes 130 MB.
-      if (!has_built_) std::string().reserve(160 << 20);
+      if (!has_built_.load()) std::string().reserve(160 << 20);
       // If the driver takes all memory, this is freed to make the error with.
       std::string spare;
       spare.reserve(1 << 20);
