@@ -3,7 +3,7 @@
 #include <fstream>
 #include <string>
 
-#include "stan/math/gpu/backend/nvidia/backend.hpp"
+#include "stan/math/gpu/backend/nvidia/batch/backend.hpp"
 
 namespace {
 
@@ -19,11 +19,20 @@ void write_kernels(const char* variant, const nvidia::tuning& shapes) {
   };
   write(nvidia::probe_spec<T>(shapes));
   write(nvidia::trsv_spec<T>(shapes));
-  write(nvidia::sytd2_spec<T>(shapes));
+  for (const nvidia::sytd2_shape& part : shapes.sytd2)
+    write(nvidia::sytd2_spec<T>(shapes, part));
   write(nvidia::sb2st_spec<T>(shapes,
                               detail::portable::gpu_tuning().blocks.band));
   for (const int group : {shapes.panel_group, nvidia::largest_panel_group})
-    write(nvidia::getrf_spec<T>(shapes, group));
+    write(nvidia::getrf_spec<T>(shapes, group, false));
+  write(nvidia::getrf_spec<T>(shapes, 64, true));
+  for (const int columns : {2, 8})
+    write(nvidia::getrf_finish_spec<T>(shapes, columns));
+  for (const nvidia::team_kernel& kernel :
+       {nvidia::team_potrf, nvidia::team_trsm, nvidia::team_trsv,
+        nvidia::team_inverse}) {
+    for (const int side : {8, 32}) write(kernel.spec<T>(shapes, side));
+  }
   write(
       nvidia::potrf_spec<T>(shapes, shapes.dataflow, {{false, false}, false}));
   if (shapes.low_latency_order > 0)
@@ -34,18 +43,19 @@ void write_kernels(const char* variant, const nvidia::tuning& shapes) {
       const nvidia::operand_access access{{a_by_rows, b_by_rows}, false};
       write(nvidia::trsm_spec<T>(shapes, access));
       for (const nvidia::tile_shape& tile : shapes.gemm)
-        write(nvidia::gemm_spec(shapes, tile, access, false));
+        write(nvidia::gemm_spec<T>(shapes, tile, access, false));
     }
   }
   // The options that are independent of the storage order.
   for (const nvidia::tile_shape& tile : shapes.gemm) {
+    if (!shapes.is_tensor) break;
     if (tile.can_carry())
-      write(nvidia::gemm_spec(shapes, tile, {{true, true}, false}, true));
-    write(nvidia::gemm_spec(shapes, tile, {{false, false}, true}, false));
-    write(nvidia::gemm_spec(shapes, tile, {{false, true, false, true}, false},
-                            false));
-    write(nvidia::gemm_spec(shapes, tile, {{true, true, true}, false},
-                            tile.can_carry()));
+      write(nvidia::gemm_spec<T>(shapes, tile, {{true, true}, false}, true));
+    write(nvidia::gemm_spec<T>(shapes, tile, {{false, false}, true}, false));
+    write(nvidia::gemm_spec<T>(shapes, tile,
+                               {{false, true, false, true}, false}, false));
+    write(nvidia::gemm_spec<T>(shapes, tile, {{true, true, true}, false},
+                               tile.can_carry()));
   }
   write(nvidia::trsm_spec<T>(shapes, {{false, false}, true}));
 }
@@ -57,6 +67,7 @@ int main() {
   write_kernels<double>("tensor80", nvidia::tuning_80());
   write_kernels<double>("fma80-double", nvidia::fma_tuning<double>(80));
   write_kernels<double>("fma70-double", nvidia::fma_tuning<double>(70));
+  write_kernels<float>("fma90-float", nvidia::float_tuning_90());
   write_kernels<float>("fma80-float", nvidia::fma_tuning<float>(80));
   write_kernels<float>("fma70-float", nvidia::fma_tuning<float>(70));
 }

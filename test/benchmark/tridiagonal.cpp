@@ -14,8 +14,8 @@ namespace detail = stan::math::gpu::detail;
 /** Eigenvalues with one setting of the back end at `ours`, and at `theirs`. */
 template <typename Setting>
 void compare(const char* what, const stan::math::matrix_gpu& S,
-             Setting& setting, Setting ours, const char* against,
-             Setting theirs) {
+             Setting& setting, const Setting& ours, const char* against,
+             const Setting& theirs) {
   const auto values_with = [&](Setting value) {
     const Setting usual = std::exchange(setting, value);
     auto values = eigenvalues_sym(S);
@@ -42,9 +42,9 @@ void tridiagonal(const sizes& orders) {
     compare("eigenvalues, two stages", S, kernels.shapes.blocks.two_stage, 0,
             "one stage", std::numeric_limits<int>::max());
     if (nvidia != nullptr && !nvidia->variants.empty())
-      compare("eigenvalues, one launch", S,
-              nvidia->variants.front().sytd2.is_used, true, "a launch a column",
-              false);
+      compare("eigenvalues, one launch", S, nvidia->variants.front().sytd2,
+              std::vector(nvidia->variants.front().sytd2), "a launch a column",
+              {});
   }
 }
 

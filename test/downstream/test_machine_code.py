@@ -5,7 +5,8 @@ import re
 from harness import FLAGS, ROOT, Case
 
 LIBCLC = "/usr/lib/clc/nvptx64--nvidiacl.bc"
-ROUTINES = {"probe", "potrf", "trsm", "trsv", "getrf", "sytd2", "sb2st"}
+ROUTINES = {"probe", "potrf", "trsm", "trsv", "getrf", "sytd2", "sb2st",
+            "inverse"}
 
 
 class MachineCode(Case):
@@ -44,6 +45,9 @@ class MachineCode(Case):
             self.assertEqual(routines, ROUTINES | {"gemm"})
 
     def test_multiply_adds(self):
+        self.assertEqual(
+            self.compile_kernels("fma90-float", ["sm_90a"], 227 << 10),
+            ROUTINES | {"gemm"})
         for real in ("double", "float"):
             for variant, targets in (("fma70", ["sm_70", "sm_75"]),
                                      ("fma80", ["sm_86", "sm_89"])):

@@ -30,6 +30,9 @@ ORDERED(ulong)
 #define sqrt __builtin_elementwise_sqrt
 #define copysign __builtin_elementwise_copysign
 #define ldexp __builtin_ldexp
+#define fmax __builtin_elementwise_max
+#define fmin __builtin_elementwise_min
+#define isnan __builtin_isnan
 #define isfinite __builtin_isfinite
 #define popcount __builtin_popcount
 #define upsample(high, low) ((ulong)(high) << 32 | (low))

@@ -37,6 +37,8 @@ struct gemm_problem {
   view<T> weights = {};  ///< a column; none for ones
 };
 
+inline constexpr int lu_step = 32;
+
 /** One step of an LU factorisation. */
 template <typename T>
 struct lu_panel {
@@ -64,6 +66,7 @@ struct block_sizes {
   int triangle;  ///< the order for potrf and trsm
   int trsv;      ///< the order for trsv
   int lu_panel;  ///< the width for getrf
+  int lu_block;  ///< the width within which rows are exchanged at each step
   int qr_panel;  ///< the order for getrfnp, and so the width of a QR step
   int sytd2;  ///< the order from which the reduction to tridiagonal form is not
               ///< blocked
@@ -104,6 +107,12 @@ class backend {
   /** Factors the panel with partial pivoting, and exchanges whole rows. */
   virtual bool getrf(stream& on, const lu_panel<T>& panel) = 0;
 
+  /** The same for at most lu_step columns, from a multiple of that. It also
+   * solves for the panel's rows of U to its right. */
+  virtual bool getrf_step(stream& /*on*/, const lu_panel<T>& /*panel*/) {
+    return false;
+  }
+
   /** A - S = L U in place, where S has minus the signs of the pivots on its
    * diagonal. */
   virtual void getrfnp(stream& on, const view<T>& A) = 0;
@@ -114,6 +123,21 @@ class backend {
   /** Takes the band of a symmetric matrix's lower half to tridiagonal form. As
    * many diagonals again must be zero. */
   virtual void sb2st(stream& on, const view<T>& A) = 0;
+
+  /** L = the whole factors of a batch A. An entry that symmetric_entry refuses
+   * makes its row's pivot NaN. */
+  virtual bool checked_potrf(stream& /*on*/, const view<T>& /*A*/,
+                             const view<T>& /*L*/) {
+    return false;
+  }
+
+  /** C = the inverses of a batch A. It marks the status word as suspect unless
+   * each pivot is finite, and above `tolerance` times its terms. */
+  virtual bool checked_inverse(stream& /*on*/, const view<T>& /*A*/,
+                               const view<T>& /*C*/, T /*tolerance*/,
+                               cl_mem /*word*/) {
+    return false;
+  }
 };
 
 struct backends {

@@ -7,8 +7,9 @@
 
 #include <memory>
 #include <string>
+#include <utility>
 
-#include "stan/math/gpu/backend/nvidia/backend.hpp"
+#include "stan/math/gpu/backend/nvidia/batch/backend.hpp"
 #include "stan/math/gpu/backend/portable/backend.hpp"
 #include "stan/math/gpu/backend/portable/batch/backend.hpp"
 #include "stan/math/gpu/runtime/settings.hpp"
@@ -21,14 +22,20 @@ inline constexpr const char* driver_advice = nvidia::driver_advice;
 using nvidia::with_true_limits;
 
 template <typename T>
-std::unique_ptr<backend<T>> choose_backend(stream& on,
-                                           const std::string& wanted) {
-  if (wanted != "portable" && nvidia::compute_capability(on.device().info) > 0)
-    return std::make_unique<nvidia::backend<T>>(on, wanted);
-  return std::make_unique<portable::backend<T>>(
-      on.device(), wanted == "portable"
-                       ? "STAN_OPENCL_KERNELS asks for it"
-                       : "the device is not of compute capability 8.0 or 9.0");
+void choose_backend(stream& on, const std::string& wanted,
+                    std::unique_ptr<backend<T>>& for_one,
+                    std::unique_ptr<backend<T>>& for_batches) {
+  const device& d = on.device();
+  if (wanted != "portable" && nvidia::compute_capability(d.info) > 0) {
+    auto kernels = std::make_unique<nvidia::backend<T>>(on, wanted);
+    for_batches = std::make_unique<nvidia::batch_backend<T>>(d, *kernels);
+    for_one = std::move(kernels);
+  } else {
+    for_one = std::make_unique<portable::backend<T>>(
+        d, wanted == "portable" ? "STAN_OPENCL_KERNELS asks for it"
+                                : "the device has no kernels of its own");
+    for_batches = std::make_unique<portable::batch_backend<T>>(d);
+  }
 }
 
 inline std::shared_ptr<backends> choose_backends(stream& on) {
@@ -36,12 +43,8 @@ inline std::shared_ptr<backends> choose_backends(stream& on) {
       "STAN_OPENCL_KERNELS",
       {"portable", "tensor", "tensor80", "tensor90", "fma", "fma70"});
   auto chosen = std::make_shared<backends>();
-  chosen->for_double_batches =
-      std::make_unique<portable::batch_backend<double>>(on.device());
-  chosen->for_float_batches =
-      std::make_unique<portable::batch_backend<float>>(on.device());
-  chosen->for_float = choose_backend<float>(on, wanted);
-  chosen->for_double = choose_backend<double>(on, wanted);
+  choose_backend(on, wanted, chosen->for_float, chosen->for_float_batches);
+  choose_backend(on, wanted, chosen->for_double, chosen->for_double_batches);
   return chosen;
 }
 

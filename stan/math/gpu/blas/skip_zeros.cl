@@ -4,8 +4,12 @@ HELPER real band_product(matrix A, matrix B, int i, int j, real alpha) {
   const int first = max(0, max(i + A.low, j - B.high));
   const int last = min(A.cols - 1, min(i + A.high, j - B.low));
   real sum = 0;
-  for (int k = first; k <= last && !isnan(sum); ++k)
-    sum = fma(*at(A, i, k), *at(B, k, j), sum);
+  int k = first;
+  for (; k + 7 <= last && !isnan(sum); k += 8) {
+#pragma unroll
+    for (int e = 0; e < 8; ++e) sum = fma(*at(A, i, k + e), *at(B, k + e, j), sum);
+  }
+  for (; k <= last && !isnan(sum); ++k) sum = fma(*at(A, i, k), *at(B, k, j), sum);
   return alpha * sum;
 }
 )====="

@@ -20,6 +20,7 @@ struct status_word {
   cl_uint largest;        ///< the leading 32 bits of the largest |entry|
   cl_uint asymmetry;      ///< and of the largest asymmetry
   cl_uint rounded_pivot;  ///< the first lost in rounding, counted from the end
+  cl_uint is_suspect;     ///< whether some item of a batch fails some check
   T pivot;
 };
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <condition_variable>
 #include <cstddef>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -72,30 +73,27 @@ class task_graph {
   /**
    * Ends one of `steps`. It drops the copies of other ranks' tiles once they
    * are used, and waits for the step before the last few, so that these copies
-   * stay few.
+   * stay few. A rank that is alone has none, and looks far ahead.
    */
   void end_step(index steps) {
-    constexpr std::size_t look_ahead = 3;
-    if (cluster_.job.size() > 1)
-      starpu_mpi_cache_flush_all_data(MPI_COMM_WORLD);
+    constexpr index look_ahead = 3, lone_tasks = 10000;
+    const bool is_alone = cluster_.job.size() == 1;
+    if (!is_alone) starpu_mpi_cache_flush_all_data(MPI_COMM_WORLD);
+    steps_ = steps;
     step_ends_.push_back(submitted_);
-    if (step_ends_.size() <= look_ahead) return;
-    const std::size_t ended = step_ends_.size() - look_ahead;
-    {
-      std::unique_lock<std::mutex> lock(mutex_);
-      progressed_.wait(lock, [&] { return done_ >= step_ends_[ended - 1]; });
-    }
-    report(static_cast<double>(ended) / static_cast<double>(steps));
+    while (step_ends_.size() > look_ahead &&
+           (!is_alone || submitted_ - step_ends_.front() > lone_tasks))
+      await_step();
   }
 
   /** Waits for all tasks, and throws on every rank if any has failed. */
   void finish() {
-    if (cluster_.job.size() > 1) {
+    if (cluster_.job.size() > 1)
       starpu_mpi_cache_flush_all_data(MPI_COMM_WORLD);
-      starpu_mpi_wait_for_all(MPI_COMM_WORLD);
-    }
+    while (step_ends_.size() > 1) await_step();
+    if (cluster_.job.size() > 1) starpu_mpi_wait_for_all(MPI_COMM_WORLD);
     starpu_task_wait_for_all();
-    if (!step_ends_.empty()) report(1);
+    if (steps_ > 0) report(1);
     cluster_.job.share(failure_);
   }
 
@@ -153,6 +151,16 @@ class task_graph {
     graph.progressed_.notify_one();
   }
 
+  /** Waits until as many tasks are done as the next step ends with. */
+  void await_step() {
+    {
+      std::unique_lock<std::mutex> lock(mutex_);
+      progressed_.wait(lock, [&] { return done_ >= step_ends_.front(); });
+    }
+    step_ends_.pop_front();
+    report(static_cast<double>(++steps_done_) / static_cast<double>(steps_));
+  }
+
   void report(double done) {
     if (cluster_.settings.progress)
       failure_.attempt([&] { cluster_.settings.progress(stage_, done); });
@@ -162,8 +170,10 @@ class task_graph {
   const char* stage_;
   const char* name_;
   first_failure failure_;
-  index submitted_ = 0;  ///< on this rank
-  std::vector<index> step_ends_;
+  index submitted_ = 0;          ///< on this rank
+  std::deque<index> step_ends_;  ///< of the steps not yet waited for
+  index steps_ = 0;
+  index steps_done_ = 0;
   std::mutex mutex_;
   std::condition_variable progressed_;
   index done_ = 0;

@@ -20,14 +20,4 @@ HELPER real lu_terms(matrix LU, int i, real scale) {
   for (int k = 0; k < i; ++k) sum += scale * fabs(*at(LU, i, k) * *at(LU, k, i));
   return sum;
 }
-
-// a = A(i, j), or NaN if that or its mirror image b is not finite, or they differ by more
-// than rounding. A gap passes up to `floor` times the largest entry of the diagonal.
-HELPER real symmetric_entry(matrix A, int i, int j, real a, real b, real floor, real most) {
-  if (!isfinite(a) || !isfinite(b)) return NAN;
-  const real gap = asymmetry(A, i, j, a, b);
-  real largest = 0;
-  for (int k = 0; k < A.rows && gap > 0; ++k) largest = fmax(largest, fabs(*at(A, k, k)));
-  return gap <= fmin(most, floor * largest) ? a : NAN;
-}
 )====="

@@ -8,6 +8,7 @@
 #include <functional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "stan/math/gpu/err/deferred_checks.hpp"
 
@@ -16,11 +17,14 @@ namespace stan::math::gpu::detail {
 inline constexpr const char* batch_checks_source =
 #include "stan/math/gpu/err/batch_checks.cl"
     ;  // NOLINT(whitespace/semicolon)
+inline constexpr const char* find_offence_source =
+#include "stan/math/gpu/err/find_offence.cl"
+    ;  // NOLINT(whitespace/semicolon)
 
 /** A formula that may call batch_checks.cl. */
 template <typename T>
 formula<T> with_checks(formula<T> f) {
-  return f.calling(symmetry_source).calling(batch_checks_source);
+  return f.calling(status_source).calling(batch_checks_source);
 }
 
 /** "A[3]", or "A" for a matrix that all items share. */
@@ -29,38 +33,47 @@ std::string item_name(const char* name, const view<T>& A, index item) {
   return A.is_batch() ? text(name, "[", item, "]") : name;
 }
 
-/**
- * Adds checks of every item of a batch. Each takes two launches and leaves
- * `count` results: 0 for an item that passes, or else its first bad row from 1.
- */
+/** A column with the first row, from 1, in which a formula of a batch's columns
+ * is not 0; or else 0. */
+template <typename T>
+view<T> first_offences(stream& on, const formula<T>& offence, index count) {
+  const index rows = offence.views().front().rows;
+  const view<T> flags = allocate_items<T>(on, count, rows, 1);
+  view<T> firsts = allocate<T>(on, count, 1);
+  map(on, flags, with_checks(offence), 4 * rows);
+  map(on, firsts.transpose().batch_of_columns(),
+      with_checks<T>({"first_flagged(view(data0, X0))", flags}), rows);
+  return firsts;
+}
+
+/** Adds checks of every item of a batch. Each takes one launch, and looks for
+ * the item only if there is one. */
 template <typename T>
 class batch_checks : public deferred_checks<T> {
  public:
-  /** With space for `most` such checks. */
-  batch_checks(stream& on, index count, index most = 1)
-      : deferred_checks<T>(on, count * most), count_(count) {}
+  batch_checks(stream& on, index count)
+      : deferred_checks<T>(on), count_(count) {}
 
   /** That a formula of columns is 0 in all rows; else `blame(item, row)`. */
   void require_no_row(const formula<T>& offence,
                       std::function<void(index, index)> blame) {
     stream& on = this->on();
     const index rows = offence.views().front().rows;
-    const index first = std::exchange(used_, used_ + count_);
-    const view<T> flags = allocate_items<T>(on, count_, rows, 1);
-    map(on, flags, with_checks(offence), 4 * rows);
-    map(on,
-        this->results()
-            .block(first, 0, count_, 1)
-            .transpose()
-            .batch_of_columns(),
-        with_checks<T>({"first_flagged(view(data0, X0))", flags}), rows);
-    this->judge_results(
-        [first, count = count_, blame = std::move(blame)](const T* results) {
-          for (index item = 0; item < count; ++item) {
-            if (const T row = results[first + item]; row != 0)
-              return blame(item, static_cast<index>(row) - 1);
-          }
-        });
+    const formula<T> f = with_checks(offence);
+    kernel& k = kernel_for(on, f.spec("find_offence", find_offence_source,
+                                      on.device().group, count_));
+    launch_in_pieces(on, k, ceil_div(count_ * rows, k.group),
+                     4 * rows * k.group, this->word(), narrow(rows),
+                     narrow(count_), f);
+    this->judge([this, offence, blame = std::move(blame)] {
+      if (this->status().is_suspect == 0) return;
+      const std::vector<T> firsts =
+          download(this->on(), first_offences(this->on(), offence, count_));
+      for (index item = 0; item < count_; ++item) {
+        if (firsts[item] != 0)
+          return blame(item, static_cast<index>(firsts[item]) - 1);
+      }
+    });
   }
 
   void require_finite_items(const char* name, const view<T>& v) {
@@ -125,7 +138,6 @@ class batch_checks : public deferred_checks<T> {
 
  private:
   index count_;
-  index used_ = 0;
 };
 
 }  // namespace stan::math::gpu::detail

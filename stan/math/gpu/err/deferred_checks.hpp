@@ -145,11 +145,16 @@ class deferred_checks {
     require_clear_pivots(name, {LU.diagonal(), limits, 1, false});
   }
 
-  /** Calls `judge` with the results at the wait. */
-  void judge_results(std::function<void(const T*)> judge) {
-    judges_.push_back([this, judge = std::move(judge)] {
-      judge(host_.data() + first_result);
-    });
+  /** Calls `verdict` at the wait. */
+  void judge(std::function<void()> verdict) {
+    judges_.push_back(std::move(verdict));
+  }
+
+  /** The status word, which is zeroed only for calls that use it. */
+  cl_mem word() {
+    if (!std::exchange(zeroed_, true))
+      on_.clear(record_.buffer(), sizeof(status_word<T>));
+    return record_.buffer();
   }
 
   pivot_status ignore_pivots() { return {word()}; }
@@ -160,7 +165,7 @@ class deferred_checks {
    */
   const T* wait() {
     host_ = download(on_, record_);
-    for (const auto& judge : judges_) judge();
+    for (const auto& verdict : judges_) verdict();
     return host_.data() + first_result;
   }
 
@@ -189,13 +194,6 @@ class deferred_checks {
       if (const index from_end = status().rounded_pivot; from_end != 0)
         fail_rounded_pivot(name, order - from_end, order);
     });
-  }
-
-  /** The status word, which is zeroed only for calls that use it. */
-  cl_mem word() {
-    if (!std::exchange(zeroed_, true))
-      on_.clear(record_.buffer(), sizeof(status_word<T>));
-    return record_.buffer();
   }
 
   static T from_leading_bits(cl_uint leading) {

@@ -5,6 +5,9 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <algorithm>
+
+#include "stan/math/gpu/backend/portable/lu/lapmr.hpp"
 #include "stan/math/gpu/blas/trsm.hpp"
 
 namespace stan::math::gpu::detail {
@@ -19,41 +22,82 @@ struct lu_factors {
   index order() const { return packed.rows; }
   triangle<T> lower() const { return lower_triangle(packed, diagonal::unit); }
   triangle<T> upper() const { return upper_triangle(packed); }
+
+  /** `width` columns from the diagonal entry `first` down. */
+  lu_panel<T> panel(index first, index width, pivot_status pivots) const {
+    return {packed.below(first),
+            first,
+            width,
+            swaps.block(first, 0, width, 1),
+            sources.below(first),
+            pivots.after(first)};
+  }
 };
 
-/** Factors `width` columns from the diagonal entry `first` down. */
+/** A22 -= L21 U12, once A's first n1 rows and columns are final. */
 template <typename T>
-void getrf(stream& on, const lu_factors<T>& f, index first, index width,
-           pivot_status pivots) {
-  constexpr index wide_panel = 32;
+void update_trailing(stream& on, const view<T>& A, index n1) {
+  gemm(on, -1, A.left(n1).below(n1), A.right_of(n1).top(n1), 1,
+       A.right_of(n1).below(n1), workspace::lean);
+}
+
+/** The same after U12 = L11^-1 A12, once its first n1 columns are final. */
+template <typename T>
+void solve_and_update(stream& on, const view<T>& A, index n1) {
+  trsm(on, lower_triangle(A.left(n1).top(n1), diagonal::unit),
+       A.right_of(n1).top(n1));
+  update_trailing(on, A, n1);
+}
+
+/** Factors `width` columns from the diagonal entry `first` down, by halves. */
+template <typename T>
+void getrf2(stream& on, const lu_factors<T>& f, index first, index width,
+            pivot_status pivots) {
   backend<T>& kernels = backend_for(on, f.packed);
-  const lu_panel<T> panel{f.packed.below(first),
-                          first,
-                          width,
-                          f.swaps.block(first, 0, width, 1),
-                          f.sources.below(first),
-                          pivots.after(first)};
+  const lu_panel<T> panel = f.panel(first, width, pivots);
   if (kernels.getrf(on, panel)) return;
   const index n1 = split_for_tiles(
-      width, width > wide_panel ? wide_panel : kernels.blocks().lu_panel);
-  const view<T> A = panel.entries();
-  const view<T> A11 = A.left(n1).top(n1);
-  const view<T> A21 = A.left(n1).below(n1);
-  const view<T> A12 = A.right_of(n1).top(n1);
-  const view<T> A22 = A.right_of(n1).below(n1);
-  getrf(on, f, first, n1, pivots);
-  trsm(on, lower_triangle(A11, diagonal::unit), A12);  // U12 = L11^-1 A12
-  gemm(on, -1, A21, A12, 1, A22, workspace::lean);     // A22 -= L21 U12
-  getrf(on, f, first + n1, width - n1, pivots);
+      width, width > lu_step ? lu_step : kernels.blocks().lu_panel);
+  getrf2(on, f, first, n1, pivots);
+  solve_and_update(on, panel.entries(), n1);
+  getrf2(on, f, first + n1, width - n1, pivots);
+}
+
+/** Factors f.packed, which may be tall. Each step exchanges whole rows of it.
+ */
+template <typename T>
+void getrf_block(stream& on, const lu_factors<T>& f, pivot_status pivots) {
+  const view<T>& A = f.packed;
+  map(on, f.sources, {"i"});
+  for (index j = 0; j < A.cols; j += lu_step) {
+    const index width = (std::min<index>)(lu_step, A.cols - j);
+    if (!backend_for(on, A).getrf_step(on, f.panel(j, width, pivots)))
+      return getrf2(on, f, j, A.cols - j, pivots);
+    update_trailing(on, A.below(j).right_of(j), width);
+  }
 }
 
 /** Overwrites a square A, stored by columns, with its factors. */
 template <typename T>
 lu_factors<T> getrf(stream& on, const view<T>& A, pivot_status pivots) {
+  const index n = A.rows;
   const view<int> indices = allocate_like(on, A.template as<int>().left(2));
   lu_factors<T> f{A, indices.col(0), indices.col(1)};
+  // The last block is wider, as what is left then stays in the cache.
+  const int block = backend_for(on, A).blocks().lu_block, last = 4 * block;
+  if (A.is_batch() || n <= last) {
+    getrf_block(on, f, pivots);
+    return f;
+  }
   map(on, f.sources, {"i"});
-  if (!A.empty()) getrf(on, f, 0, A.rows, pivots);
+  for (index j = 0; j < n;) {
+    const lu_panel<T> panel = f.panel(j, n - j > last ? block : n - j, pivots);
+    const view<int> sources = allocate<int>(on, n - j, 1);
+    getrf_block<T>(on, {panel.entries(), sources, panel.swaps}, panel.pivots);
+    portable::lapmr(on, panel, sources, last);
+    solve_and_update(on, panel.rows.right_of(j), panel.width);
+    j += panel.width;
+  }
   return f;
 }
 

@@ -49,7 +49,7 @@ whitened_items<T> whiten_items(const batch_operation& op, const Y& y,
   require_vector("mu", mu, n);
   if (op.is_empty(n, n)) return {{}, {}, {op.count(), 1}};
   stream& on = op.on();
-  batch_checks<T> checks(on, op.count(), 3);
+  batch_checks<T> checks(on, op.count());
   whitened_items<T> w{regular_factors(checks, "Sigma", view_of(Sigma)),
                       allocate_items<T>(on, op.count(), n, 1),
                       {}};

@@ -51,33 +51,28 @@ class backend final : public portable::backend<T> {
         variants(
             variants_for<T>(compute_capability(on.device().info), wanted)) {
     if (variants.empty()) {
-      why_ = sizeof(T) == 4
-                 ? "float has other kernels only with STAN_OPENCL_KERNELS=fma"
-                 : "the device is not of compute capability 8.0 or 9.0; "
-                   "STAN_OPENCL_KERNELS=tensor tries a newer one, and fma any "
-                   "from 7.0";
+      why_ = "the device is of a compute capability below 7.0";
     } else if ((sizeof(T) == 8 && !on.device().info.fp64) ||
                on.device().info.local_bytes < 48 << 10) {
       why_ = "the device has no fp64, or too little local memory";
       variants.clear();
     }
-    start_variant(on, 0);
+    // The description tells of double; a program without floats need not wait
+    // for their check.
+    if (sizeof(T) == 8) start(on);
   }
 
   std::string description() const override {
     const std::lock_guard<std::mutex> lock(mutex_);
     if (current_ == variants.size()) return this->describe(why_);
-    return text(variants[current_].is_tensor() ? "tensor" : "fma",
+    return text(variants[current_].is_tensor ? "tensor" : "fma",
                 " (compute capability ", variants[current_].capability / 10,
                 ".0", why_.empty() ? "" : "; ", why_, ")");
   }
 
   void gemm(stream& on, const gemm_problem<T>& p) override {
-    if constexpr (sizeof(T) == 8) {
-      if (attempt(on, [&](const tuning& t) { return nvidia::gemm(on, t, p); }))
-        return;
-    }
-    fallback::gemm(on, p);
+    if (!attempt(on, [&](const tuning& t) { return nvidia::gemm(on, t, p); }))
+      fallback::gemm(on, p);
   }
 
   bool trsm(stream& on, const triangle<T>& A, const view<T>& X) override {
@@ -103,12 +98,10 @@ class backend final : public portable::backend<T> {
            fallback::potrf(on, A, pivots);
   }
 
-  bool getrf(stream& on, const lu_panel<T>& panel) override {
-    return attempt(on,
-                   [&](const tuning& t) {
-                     return nvidia::getrf(on, t, panel, launcher_);
-                   }) ||
-           fallback::getrf(on, panel);
+  bool getrf_step(stream& on, const lu_panel<T>& panel) override {
+    return attempt(on, [&](const tuning& t) {
+      return nvidia::getrf(on, t, panel, launcher_);
+    });
   }
 
   bool sytd2(stream& on, const tridiagonal_rest<T>& rest) override {
@@ -124,12 +117,10 @@ class backend final : public portable::backend<T> {
       fallback::sb2st(on, A);
   }
 
-  std::vector<tuning> variants;  ///< best first
-
- private:
   /** `run(tuning)` for the first variant that works; false if none does. */
   template <typename Run>
   bool attempt(stream& on, Run run) {
+    start(on);
     for (std::size_t v = current_; v < variants.size(); v = current_) {
       try {
         return run(variants[v]);
@@ -141,6 +132,16 @@ class backend final : public portable::backend<T> {
       }
     }
     return false;
+  }
+
+  std::vector<tuning> variants;  ///< best first
+
+ private:
+  void start(stream& on) {
+    std::call_once(started_, [&] {
+      const std::lock_guard<std::mutex> lock(mutex_);
+      start_variant(on, 0);
+    });
   }
 
   /** Takes the first variant from number v on that passes the probe. */
@@ -161,6 +162,7 @@ class backend final : public portable::backend<T> {
                  ".0, ", failure.why);
   }
 
+  std::once_flag started_;
   mutable std::mutex mutex_;
   std::atomic<std::size_t> current_{0};
   std::string why_;

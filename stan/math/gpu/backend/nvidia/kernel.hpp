@@ -44,13 +44,13 @@ kernel_spec spec_of(const tuning& shapes, kernel_names names,
                     std::vector<const char*> sources, int group) {
   sources.insert(sources.begin(),
                  {view_source, status_source, refinement_source, real_source,
-                  common_ptx_source,
-                  shapes.is_tensor() ? tensor_ptx_source : "", warp_source});
+                  common_ptx_source, shapes.is_tensor ? tensor_ptx_source : "",
+                  warp_source});
   kernel_spec spec = kernel_spec::of<T>(
-      shapes.is_tensor() ? names.tensor : names.fma, std::move(sources), group);
+      shapes.is_tensor ? names.tensor : names.fma, std::move(sources), group);
   spec.fix_group()
       .define("CAPABILITY", shapes.capability)
-      .define("TENSOR", shapes.is_tensor());
+      .define("TENSOR", shapes.is_tensor);
   return spec;
 }
 
@@ -58,7 +58,7 @@ kernel_spec spec_of(const tuning& shapes, kernel_names names,
  * long launch. */
 inline bool is_too_long(stream& on, const tuning& shapes, index rows,
                         index order) {
-  return !shapes.is_tensor() &&
+  return !shapes.is_tensor &&
          rows > pieces_per_launch(on.device().info,
                                   static_cast<double>(order * order));
 }

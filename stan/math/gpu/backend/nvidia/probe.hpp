@@ -23,9 +23,10 @@ inline constexpr const char* probe_source =
 template <typename T>
 kernel_spec probe_spec(const tuning& shapes) {
   const int order = shapes.dataflow.tile_m;
-  int entries =
-      (std::max)({shapes.low_latency.local_entries(), 2 * order * (order + 5),
-                  shapes.sytd2.local_entries()});
+  constexpr int for_teams = 4 * 32 * (32 + 5);  // see batch/team.cl
+  int entries = (std::max)({for_teams, shapes.low_latency.local_entries(),
+                            2 * order * (order + 5),
+                            shapes.sytd2.back().local_entries()});
   for (const tile_shape& tile : shapes.gemm)
     entries = (std::max)(entries, tile.local_entries());
   kernel_spec spec =

@@ -32,4 +32,17 @@ HELPER uint2 words_of(real x) { return (uint2)(as_uint(x), 0); }
 HELPER real from_words(uint2 words) { return as_float(words.x); }
 HELPER bool is_finite(real x) { return (as_int(x) & 0x7f800000) != 0x7f800000; }
 #endif
+
+#define RUN (16 / REAL_BYTES)  // entries that one load moves
+typedef union {
+  reals all;
+  real entry[RUN];
+} run;
+
+HELPER run load_run(const __local real* from) {
+  const run r = {*(const __local reals*)from};
+  return r;
+}
+
+HELPER void store_run(__local real* to, reals all) { *(__local reals*)to = all; }
 )====="

@@ -32,9 +32,8 @@ struct tile_shape : gemm_shape {
 /** The part of a matrix that a group keeps in sytd2.cl. */
 struct sytd2_shape {
   int rows;     ///< a multiple of `group`
-  int columns;  ///< at most 16
+  int columns;  ///< at most 15
   int group;
-  bool is_used;  ///< only in the fma variants, as it has not been run on a card
 
   int local_entries() const { return rows * columns + group; }
 };
@@ -42,8 +41,8 @@ struct sytd2_shape {
 /** The kernels for one compute capability. */
 struct tuning {
   int capability;  ///< 90 for 9.0
-  std::vector<tile_shape>
-      gemm;  ///< none without tensor cores, where the portable ones serve
+  bool is_tensor;
+  std::vector<tile_shape> gemm;  ///< none where the portable ones serve
   tile_shape dataflow;     ///< the tile of the one-launch Cholesky and solve
   tile_shape low_latency;  ///< the same tile, with a multiprocessor to itself
   int low_latency_order;   ///< the largest Cholesky bound by its critical path
@@ -52,16 +51,14 @@ struct tuning {
   int trsm_order;          ///< the largest triangle solved with in one launch
   int trsv_order;          ///< the same with one vector
   int panel_group;         ///< rows of an LU panel for each group
-  sytd2_shape sytd2;
-
-  bool is_tensor() const { return !gemm.empty(); }
+  std::vector<sytd2_shape> sytd2;  ///< smallest first
 };
 
 // A tile is: {rows, columns, depth, group, resident groups, GFLOP/s}, a warp's
 // rows and columns, stages, lockstep.
 // clang-format off
 inline tuning tuning_90() {
-  return {/*capability=*/90,
+  return {/*capability=*/90, /*is_tensor=*/true,
           {{{128, 128, 16, 256, 1, 480}, 64, 32, 5, 65536},
            {{128,  64, 16, 256, 1, 450}, 32, 32, 5},
            {{ 64,  64, 16, 128, 2, 410}, 32, 32, 5},
@@ -70,18 +67,19 @@ inline tuning tuning_90() {
           /*low_latency=*/{{64, 64, 16, 128, 1, 0}, 32, 32, 7},
           /*low_latency_order=*/6000, /*potrf_order=*/8192,
           /*potrf_width=*/2048, /*trsm_order=*/4608, /*trsv_order=*/32768,
-          /*panel_group=*/256, /*sytd2=*/{1792, 14, 256, false}};
+          /*panel_group=*/256, 
+          /*sytd2=*/{{256, 4, 256}, {1024, 8, 256}, {1792, 14, 256}}};
 }
 
 /** Within 48 KiB of local memory. */
 inline tuning tuning_80() {
-  return {/*capability=*/80,
+  return {/*capability=*/80, /*is_tensor=*/true,
           {{{64, 64, 16, 128, 3, 140}, 32, 32, 2}},
           /*dataflow=*/   {{32, 32, 16, 64, 6, 0}, 32, 16, 3},
           /*low_latency=*/{{32, 32, 16, 64, 6, 0}, 32, 16, 3},
           /*low_latency_order=*/0, /*potrf_order=*/1024, /*potrf_width=*/256,
           /*trsm_order=*/512, /*trsv_order=*/32768, /*panel_group=*/256,
-          /*sytd2=*/{512, 8, 256, false}};
+          /*sytd2=*/{{512, 8, 256}}};
 }
 
 /** In plain multiply-adds, within 48 KiB of local memory. */
@@ -91,11 +89,19 @@ tuning fma_tuning(int capability) {
                    for_double{{32, 32, 16,  64, 4, 0}, 32, 16, 2},
                    tile = sizeof(T) == 4 ? for_float : for_double;
   const int order = tile.tile_m;
-  return {capability, /*gemm=*/{}, tile, tile,
+  return {capability, /*is_tensor=*/false, /*gemm=*/{}, tile, tile,
           /*low_latency_order=*/0, /*potrf_order=*/64 * order,
           /*potrf_width=*/16 * order, /*trsm_order=*/32 * order,
           /*trsv_order=*/32768, /*panel_group=*/256,
-          /*sytd2=*/{512, 10, 256, true}};
+          /*sytd2=*/{{512, 10, 256}}};
+}
+
+/** With more local memory, which whole tiles of a product need. */
+inline tuning float_tuning_90() {
+  tuning shapes = fma_tuning<float>(90);
+  shapes.gemm = {{{128, 128, 16, 128, 2, 370}, 64, 64, 2},
+                 {{ 64,  64, 16, 128, 4, 310}, 32, 32, 2}};
+  return shapes;
 }
 // clang-format on
 
@@ -114,19 +120,18 @@ inline int compute_capability(const device_info& info) {
 /**
  * The variants to try, best first; `wanted` is the value of
  * STAN_OPENCL_KERNELS. Cards other than 8.0 and 9.0 may have slow tensor cores
- * for double, so they get none unless it asks. The fma variants have not been
- * run on a card, so they too must be asked for.
+ * for double, so they get multiply-adds unless it asks.
  */
 template <typename T>
 std::vector<tuning> variants_for(int capability, const std::string& wanted) {
-  if (contains(wanted, "fma") && capability >= 70) {
-    if (capability < 80 || wanted == "fma70") return {fma_tuning<T>(70)};
-    return {fma_tuning<T>(80), fma_tuning<T>(70)};
-  }
-  if (sizeof(T) == 4) return {};
+  if (capability < 70) return {};
+  const bool has_fast_cores = capability == 80 || capability == 90;
   const bool asked = !wanted.empty() && (wanted != "tensor" || capability > 90);
-  if (capability < 80 || (capability != 80 && capability != 90 && !asked))
-    return {};
+  if (capability < 80 || wanted == "fma70") return {fma_tuning<T>(70)};
+  if (sizeof(T) == 4 && capability == 90 && wanted != "fma")
+    return {float_tuning_90(), fma_tuning<T>(80)};
+  if (sizeof(T) == 4 || wanted == "fma" || !(has_fast_cores || asked))
+    return {fma_tuning<T>(80), fma_tuning<T>(70)};
   if (capability < 90 || wanted == "tensor80") return {tuning_80()};
   return {tuning_90(), tuning_80()};
 }

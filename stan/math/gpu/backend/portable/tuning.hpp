@@ -34,8 +34,8 @@ inline tuning gpu_tuning() {
            { 64,  64, 16, 128, 2, 155}},
           {{128, 128, 16, 256, 2, 325},
            { 64,  64, 16, 128, 4, 300}},
-          {/*triangle=*/32, /*trsv=*/256, /*lu_panel=*/8, /*qr_panel=*/128,
-           /*sytd2=*/1536, /*band=*/32, /*two_stage=*/untimed}};
+          {/*triangle=*/32, /*trsv=*/256, /*lu_panel=*/8, /*lu_block=*/512,
+           /*qr_panel=*/128, /*sytd2=*/1536, /*band=*/32, /*two_stage=*/7000}};
 }
 
 /** With 128 registers for 8 or 16 work-items, larger tiles spill. */
@@ -43,24 +43,24 @@ inline tuning intel_gpu_tuning() {
   return {"intel gpu", /*vector_bytes=*/0,
           {{32, 32, 16, 256, 1, 4}},
           {{64, 64, 16, 256, 1, 16}},
-          {/*triangle=*/32, /*trsv=*/256, /*lu_panel=*/8, /*qr_panel=*/64,
-           /*sytd2=*/512, /*band=*/32, /*two_stage=*/untimed}};
+          {/*triangle=*/32, /*trsv=*/256, /*lu_panel=*/8, /*lu_block=*/256,
+           /*qr_panel=*/64, /*sytd2=*/512, /*band=*/32, /*two_stage=*/untimed}};
 }
 
 inline tuning cpu_tuning(int vector_bytes) {
   return {"cpu", vector_bytes,
           {{ 64, 64, 32, 1, 1, 20}},
           {{128, 64, 32, 1, 1, 40}},
-          {/*triangle=*/32, /*trsv=*/256, /*lu_panel=*/16, /*qr_panel=*/64,
-           /*sytd2=*/128, /*band=*/32, /*two_stage=*/256}};
+          {/*triangle=*/32, /*trsv=*/256, /*lu_panel=*/16, /*lu_block=*/256,
+           /*qr_panel=*/64, /*sytd2=*/128, /*band=*/32, /*two_stage=*/256}};
 }
 
 inline tuning minimal_tuning() {
   return {"minimal", /*vector_bytes=*/0,
           {{16, 16, 8, 16, 4, 10}},
           {{16, 16, 8, 16, 4, 10}},
-          {/*triangle=*/8, /*trsv=*/32, /*lu_panel=*/4, /*qr_panel=*/16,
-           /*sytd2=*/32, /*band=*/8, /*two_stage=*/64}};
+          {/*triangle=*/8, /*trsv=*/32, /*lu_panel=*/4, /*lu_block=*/16,
+           /*qr_panel=*/16, /*sytd2=*/32, /*band=*/8, /*two_stage=*/64}};
 }
 // clang-format on
 

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <new>
+#include <vector>
 
 #include "stan/math/gpu/err/batch_checks.hpp"
 #include "stan/math/gpu/fun/batch/operands.hpp"
@@ -22,11 +23,11 @@ namespace detail {
 template <typename T>
 view<T> factor_items(stream& on, const view<T>& A) {
   view<T> L = allocate_like(on, A);
-  map(on, L,
-      with_checks<T>(
-          {"i < j ? 0 : symmetric_entry(view(data0, X0), i, j, x0, x1, s0, s1)",
-           A, A.transpose().lower(), symmetry_floor_ratio<T>,
-           symmetry_tolerance<T>}));
+  if (backend_for(on, A).checked_potrf(on, A, L)) return L;
+  formula<T> checked(
+      "i < j ? 0 : symmetric_entry(view(data0, X0), i, j, x0, x1, s0, s1)", A,
+      A.transpose().lower(), symmetry_floor_ratio<T>, symmetry_tolerance<T>);
+  map(on, L, checked.calling(symmetry_source));
   potrf(on, L.lower(), {nullptr});
   return L;
 }
@@ -129,16 +130,15 @@ class batch_llt_gpu {
       L_ = A;
       return;
     }
-    detail::batch_checks<T> checks(op.on(), A.count());
     const auto L = factor_items(op.on(), detail::view_of(A));
-    checks.require_no_row({"isfinite(x0) && x0 > 0 ? 0 : 1", L.diagonal()},
-                          [](auto, auto) {});
-    const T* pivots = checks.wait();
-    std::transform(pivots, pivots + A.count(), info_.data(),
+    const auto failed = detail::first_offences<T>(
+        op.on(), {"isfinite(x0) && x0 > 0 ? 0 : 1", L.diagonal()}, A.count());
+    const std::vector<T> pivots = download(op.on(), failed);
+    std::transform(pivots.begin(), pivots.end(), info_.data(),
                    [](T pivot) { return static_cast<int>(pivot); });
     if (!info_.isZero())
       map(op.on(), L,
-          {"x1 == 0 ? x0 : NAN", L, spread(checks.results(), L.rows, L.cols)});
+          {"x1 == 0 ? x0 : NAN", L, spread(failed, L.rows, L.cols)});
     L_ = adopt_batch(L);
   }
 

@@ -6,6 +6,7 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -29,6 +30,19 @@ auto with_lu_items(stream& on, const view<T>& A, double tolerance, Use use) {
     checks.wait();
     return result;
   });
+}
+
+/** The inverses, if the back end has one kernel for them and it meets no
+ * doubtful pivot. */
+template <typename T>
+std::optional<view<T>> quick_inverses(stream& on, const view<T>& A) {
+  deferred_checks<T> checks(on);
+  const view<T> C = allocate_like(on, A);
+  if (!backend_for(on, A).checked_inverse(on, A, C, pivot_tolerance<T>,
+                                          checks.word()))
+    return {};
+  checks.wait();
+  return checks.status().is_suspect == 0 ? std::optional(C) : std::nullopt;
 }
 
 /** Columns of the determinants' signs, and of their log magnitudes. */
@@ -76,6 +90,8 @@ batch_gpu<T> inverse(const batch_gpu<T>& A) {
   const detail::batch_operation op("inverse", A);
   detail::require_square("A", A);
   if (op.is_empty(A.rows(), A.cols())) return A;
+  if (const auto C = quick_inverses(op.on(), detail::view_of(A)))
+    return adopt_batch(*C);
   return with_lu_items(op.on(), detail::view_of(A), detail::pivot_tolerance<T>,
                        [&](const auto& f, const auto& d) {
                          const auto C = allocate_like(op.on(), f.packed);

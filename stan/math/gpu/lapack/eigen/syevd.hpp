@@ -59,9 +59,9 @@ std::optional<eigen_pairs<T>> syevd(stream& on, const view<T>& A, T largest,
     if (!found) return found;
     ormtr(on, A, found->vectors);
   } else {
-    found = {portable::stebz(on, tridiagonal,
-                             4 * largest_magnitude(on, tridiagonal)),
-             {}};
+    found = {
+        portable::stebz(on, tridiagonal, largest_magnitude(on, tridiagonal)),
+        {}};
   }
   map(on, found->values, {"ldexp(x0, (int)s0)", found->values, exponent});
   return found;

@@ -66,25 +66,28 @@ TYPED_TEST(eigen_sym, is_accurate_by_way_of_a_band) {
 TYPED_TEST(eigen_sym, is_accurate_when_reduced_in_one_launch) {
   using T = TypeParam;
   if (!on_dataflow_path<T>()) GTEST_SKIP() << "needs NVIDIA's kernels";
-  auto& shape = nvidia_shapes<T>().sytd2;
-  const auto usual = shape;
-  const auto launches = [A = up<T>(random_spd(30))] {
+  auto& shapes = nvidia_shapes<T>().sytd2;
+  const auto usual = shapes;
+  const auto launches = [A = up<T>(random_spd(16))] {
     return launches_of([&] { eigenvalues_sym(A); });
   };
-  shape.is_used = false;
+  shapes = {};
   const auto by_steps = launches();
-  shape.is_used = true;
-  EXPECT_LE(launches(), by_steps - 29);
+  shapes = usual;
+  EXPECT_LE(launches(), by_steps - 15);
 
-  const int c = shape.columns;
-  for (const int n : {c + 2, 2 * c + 1, 2 * c + 2, 131})
-    expect_accurate_eigen<T>(random(n, n));
-  shape = {/*rows=*/64, /*columns=*/16, /*group=*/32, /*is_used=*/true};
+  for (const auto& shape : usual) {
+    shapes = {shape};
+    const int c = shape.columns;
+    for (const int n : {c + 2, 2 * c + 1, 2 * c + 2, 131})
+      expect_accurate_eigen<T>(random(n, n));
+  }
+  shapes = {{/*rows=*/64, /*columns=*/15, /*group=*/32}};
   for (const auto& [name, A] : hard_symmetric_matrices(70)) {
     SCOPED_TRACE(name);
     expect_accurate_eigen<T>(A);
   }
-  shape = usual;
+  shapes = usual;
 }
 
 TYPED_TEST(eigen_sym, is_accurate_on_hard_spectra) {

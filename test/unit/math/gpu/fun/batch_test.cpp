@@ -87,6 +87,20 @@ TYPED_TEST(batch, is_accurate_at_every_order) {
   }
 }
 
+TYPED_TEST(batch, is_accurate_with_items_enough_to_fill_the_device) {
+  using T = TypeParam;
+  const int n = 70, count = 16 * device().info.compute_units + 1;
+  const MatrixXd s = rounded<T>(random_spd(n)), b = random(n, 3);
+  batch_gpu<T> S(items(count, min_matrix(n)));
+  S[count - 1] = up<T>(s);
+  const math::batch_llt_gpu f(S);
+  EXPECT_SAME(f.matrixL()[count - 2], lower(MatrixXd::Ones(n, n)));
+  const MatrixXd l = down(f.matrixL()[count - 1]);
+  EXPECT_LT(factor_ratio(l, l.transpose(), s, roundoff<T>), 30);
+  EXPECT_LT(solve_ratio(s, down(f.solve(up<T>(b))[count - 1]), b, roundoff<T>),
+            30);
+}
+
 TYPED_TEST(batch, takes_a_long_inner_dimension) {
   const items a = random_items(3, 2000, 5), b = random_items(3, 2000, 1);
   const batch_gpu<TypeParam> A(a), B(b);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "test/support/device.hpp"
 
@@ -40,6 +41,14 @@ TYPED_TEST(general, is_accurate_at_every_edge) {
     expect_accurate_lu<TypeParam>(random(n, n));
   }
   expect_accurate_lu<TypeParam>(random(531, 531));
+}
+
+TYPED_TEST(general, is_accurate_in_several_blocks) {
+  int& block = portable_shapes<TypeParam>().blocks.lu_block;
+  const int usual = std::exchange(block, 32);
+  for (const int n : {128, 129, 263})
+    expect_accurate_lu<TypeParam>(random(n, n));
+  block = usual;
 }
 
 TYPED_TEST(general, is_accurate_on_lapack_types) {

@@ -15,6 +15,7 @@ TYPED_TEST(every_kernel, is_right_within_its_buffers) {
   driver().guard_buffers = !driver().under_oclgrind;
   portable_shapes<TypeParam>().blocks.sytd2 = 32;  // so that 37 is blocked
   portable_shapes<TypeParam>().blocks.two_stage = 37;
+  portable_shapes<TypeParam>().blocks.lu_block = 8;
   for (const int n : {5, 37}) check_every_kernel<TypeParam>(n);
   EXPECT_EQ(driver().broken_guards, 0);
 }

@@ -1,21 +1,22 @@
 R"=====(
-// The gemm of the tensor path; plan.cl states the operation. The sums
+// The gemm on either tile product; plan.cl states the operation. The sums
 // leave through local memory, so that C and its mirror image are both written
 // in whole cache lines.
 
-KERNEL tensor_gemm(__global double* c_buffer, layout c_layout,
-                   __global double* a_buffer, layout a_layout,
-                   __global double* b_buffer, layout b_layout, double alpha,
-                   double beta, plan p, __global double* workspace WEIGHT_PARAMETERS) {
-  __local double memory[LARGER(STAGES * STAGE, TILE_N * TILE_PITCH)] FOR_COPIES;
+KERNEL NAME(__global real* c_buffer, layout c_layout, __global real* a_buffer, layout a_layout,
+            __global real* b_buffer, layout b_layout, real alpha, real beta, plan p,
+            __global real* workspace WEIGHT_PARAMETERS) {
+  __local real memory[LARGER(STAGES * STAGE, TILE_N * TILE_PITCH)] FOR_COPIES;
   const task t = take_task(dense(item_of(a_buffer, a_layout, p), A_BY_ROWS),
                            dense(item_of(b_buffer, b_layout, p), B_BY_ROWS),
                            item_of(c_buffer, c_layout, p), alpha, beta, p, workspace);
   if (band_misses(t.C, TILE_M, TILE_N)) return;
 
-  block sum[BLOCKS_M][BLOCKS_N] = {{{{{0}}}}};
+  block sum[BLOCKS_M][BLOCKS_N] = {0};
   START_PIPELINE(r, memory);
-  if (WEIGHTED) r.weights = WEIGHTS;
+#if WEIGHTED
+  r.weights = WEIGHTS;
+#endif
   accumulate(sum, &r, t.A, t.B, t.first, DEPTH, t.steps);
   store_tile(memory, TILE_PITCH, sum, 1);
   barrier(CLK_LOCAL_MEM_FENCE);

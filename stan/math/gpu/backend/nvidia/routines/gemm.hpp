@@ -13,10 +13,11 @@ inline constexpr const char* gemm_source =
 #include "stan/math/gpu/backend/nvidia/routines/gemm.cl"
     ;  // NOLINT(whitespace/semicolon)
 
-inline kernel_spec gemm_spec(const tuning& shapes, const tile_shape& tile,
-                             operand_access access, bool long_sums) {
-  return tile_spec<double>(shapes, {"tensor_gemm", nullptr}, gemm_plan_source,
-                           gemm_source, tile, access, long_sums ? 256 : 0);
+template <typename T>
+kernel_spec gemm_spec(const tuning& shapes, const tile_shape& tile,
+                      operand_access access, bool long_sums) {
+  return tile_spec<T>(shapes, {"tensor_gemm", "fma_gemm"}, gemm_plan_source,
+                      gemm_source, tile, access, long_sums ? 256 : 0);
 }
 
 /**
@@ -32,15 +33,18 @@ inline index groups_at_once(const tile_shape& tile,
   return size.units * tile.resident * ceil_div(tile.lockstep, size.k);
 }
 
-inline bool gemm(stream& on, const tuning& shapes,
-                 const gemm_problem<double>& p) {
-  if (!shapes.is_tensor()) return false;
+/** The product in multiply-adds has neither weights nor carried sums. */
+template <typename T>
+bool gemm(stream& on, const tuning& shapes, const gemm_problem<T>& p) {
   const gemm_size size = size_of(p, on.device().info);
+  if (shapes.gemm.empty() ||
+      (!shapes.is_tensor && (size.has_long_sums() || !p.weights.empty())))
+    return false;
   const auto best = schedule_gemm(shapes.gemm, size);
   with_kernel(
       on,
-      gemm_spec(shapes, best.first, operand_access::of(p.A, p.B, p.weights),
-                best.second.long_sums),
+      gemm_spec<T>(shapes, best.first, operand_access::of(p.A, p.B, p.weights),
+                   best.second.long_sums),
       [&](kernel& k) {
         run_schedule(on, k, p, best.second,
                      groups_at_once(best.first, best.second, size));

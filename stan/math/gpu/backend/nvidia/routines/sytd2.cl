@@ -8,22 +8,21 @@ R"=====(
 // last column has been sent. The last group writes the results.
 
 #define WARPS (GROUP / 32)
-#define SUMS 16  // a power of two, no less than COLUMNS
+#define SUMS 16  // one for each column, and the last for x's squares
 
-// Sums values[c] over the warp, for each c < count. Lane l gets sum l % count.
-HELPER real warp_sums(real* values, int count) {
+// Sums each of the values over the warp. Lane l gets sum l % SUMS.
+HELPER real warp_sums(real values[SUMS]) {
 #pragma unroll
-  for (int d = SUMS / 2; d > 0; d /= 2) {
+  for (int level = 1; level <= 4; ++level) {
+    const int d = SUMS >> level;
 #pragma unroll
     for (int c = 0; c < SUMS / 2; ++c) {
-      if (c >= d || d >= count) continue;
+      if (c >= d) continue;
       const real low = values[c], high = values[c + d];
       values[c] = (LANE & d ? high : low) + from_lane(LANE & d ? low : high, LANE ^ d);
     }
   }
-#pragma unroll
-  for (int d = count; d < 32; d *= 2) values[0] += from_lane(values[0], LANE ^ d);
-  return values[0];
+  return values[0] + from_lane(values[0], LANE ^ SUMS);
 }
 
 // What a step knows of one row.
@@ -31,15 +30,15 @@ typedef struct {
   real x, z, edge;
 } row;
 
-// Receives z and edge for this item's rows from `top` to `end`. Its reads overlap.
+// Receives z and edge for this item's rows from `top` to `end`. Its reads overlap, as no
+// branch comes between them.
 HELPER void receive_rows(row rows[ROWS], const __global packet* slots, int top, int end,
                          uint flag) {
   for (bool complete = false; !complete;) {
     complete = true;
 #pragma unroll
     for (int p = 0; p < ROWS; ++p) {
-      const int i = ITEM + p * GROUP;
-      if (i < top || i >= end) continue;
+      const int i = max(top, min(ITEM + p * GROUP, end - 1));
       const packet z = poll(slots + 2 * i), edge = poll(slots + 2 * i + 1);
       complete &= has_flag(z, flag) & has_flag(edge, flag);
       rows[p].z = value_of(z);
@@ -51,7 +50,7 @@ HELPER void receive_rows(row rows[ROWS], const __global packet* slots, int top, 
 KERNEL NAME(__global real* a_buffer, layout a_layout, __global real* x_buffer,
             layout x_layout, __global real* result_buffer, layout result_layout,
             __global packet* packets, int first_packet, uint first_flag) {
-  __local real tile[COLUMNS][ROWS * GROUP], z_parts[WARPS][SUMS], dot_parts[WARPS][2];
+  __local real tile[COLUMNS][ROWS * GROUP], z_parts[WARPS][SUMS], xz_parts[WARPS], x_k;
   __local row own[COLUMNS], head;  // the rows of the group's columns, and row k
   const matrix A = dense(view(a_buffer, a_layout), false);
   const matrix result = view(result_buffer, result_layout);
@@ -74,55 +73,58 @@ KERNEL NAME(__global real* a_buffer, layout a_layout, __global real* x_buffer,
     for (int p = 0; p < ROWS; ++p) {
       const int i = ITEM + p * GROUP;
       if (i < k || i >= m) continue;
+      if (i == k) x_k = rows[p].x;
+      const real x = i > k ? rows[p].x : 0;
 #pragma unroll
       for (int c = 0; c < COLUMNS; ++c) {
-        tile[c][i] -= v[p] * w_j[c] + w[p] * v_j[c];
-        sums[c] += tile[c][i] * (i > k ? rows[p].x : 0);
+        tile[c][i] = fma(-v[p], w_j[c], fma(-w[p], v_j[c], tile[c][i]));
+        sums[c] += tile[c][i] * x;
       }
+      sums[SUMS - 1] += x * x;
     }
-    const real z_part = warp_sums(sums, SUMS);
+    const real z_part = warp_sums(sums);
     if (LANE < SUMS) z_parts[WARP][LANE] = z_part;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // Two sets of packets take turns, as a group can be one step ahead at most.
     const uint flag = first_flag + k;
     __global packet* slots = packets + first_packet + flag % 2 * 2 * m;
+    real z = 0;
+#pragma unroll
+    for (int other = 0; other < WARPS; ++other) z += z_parts[other][LANE % SUMS];
     if (ITEM < COLUMNS && first + ITEM < m) {
-      real z = 0;
-      for (int other = 0; other < WARPS; ++other) z += z_parts[other][ITEM];
       send(slots + 2 * (first + ITEM), z, flag);
       send(slots + 2 * (first + ITEM) + 1, tile[ITEM][k], flag);
     }
     if (k == first + COLUMNS - 1 && !is_last) return;
+    const reflector h = larfg(x_k, from_lane(z, SUMS - 1));
     receive_rows(rows, slots, k, m, flag);
 
-    real dots[SUMS] = {0};
+    real xz = 0;
 #pragma unroll
     for (int p = 0; p < ROWS; ++p) {
       const int i = ITEM + p * GROUP;
       if (i == k) head = rows[p];
       if (first <= i && i < first + COLUMNS) own[i - first] = rows[p];
-      dots[0] += i > k ? rows[p].x * rows[p].x : 0;
-      dots[1] += i > k ? rows[p].x * rows[p].z : 0;
+      xz += i > k ? rows[p].x * rows[p].z : 0;
     }
-    const real dot_part = warp_sums(dots, 2);
-    if (LANE < 2) dot_parts[WARP][LANE] = dot_part;
+#pragma unroll
+    for (int d = 16; d > 0; d /= 2) xz += from_lane(xz, LANE ^ d);
+    if (LANE == 0) xz_parts[WARP] = xz;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    real squares = 0, xz = 0;
-    for (int other = 0; other < WARPS; ++other) {
-      squares += dot_parts[other][0];
-      xz += dot_parts[other][1];
-    }
+    xz = 0;
+#pragma unroll
+    for (int other = 0; other < WARPS; ++other) xz += xz_parts[other];
     // w = tau A v - shift v, where A v = edge + scale z.
-    const reflector h = larfg(head.x, squares);
     const real shift = h.tau * h.tau / 2 * (head.edge + h.scale * (2 * head.z + h.scale * xz));
     const real w0 = h.tau * (head.edge + h.scale * head.z) - shift;
+    const row r = own[LANE % COLUMNS];
+    const bool is_live = first + LANE > k;
+    const real v_own = is_live ? h.scale * r.x : 0;
+    const real w_own = is_live ? h.tau * (r.edge + h.scale * r.z) - shift * v_own : 0;
 #pragma unroll
-    for (int c = 0; c < COLUMNS; ++c) {
-      v_j[c] = first + c > k ? h.scale * own[c].x : 0;
-      w_j[c] = first + c > k ? h.tau * (own[c].edge + h.scale * own[c].z) - shift * v_j[c] : 0;
-    }
+    for (int c = 0; c < COLUMNS; ++c) v_j[c] = from_lane(v_own, c), w_j[c] = from_lane(w_own, c);
 #pragma unroll
     for (int p = 0; p < ROWS; ++p) {
       const int i = ITEM + p * GROUP;

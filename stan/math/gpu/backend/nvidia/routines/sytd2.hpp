@@ -19,26 +19,27 @@ inline constexpr const char* sytd2_source =
 inline constexpr int sytd2_packets = 2 * 2 * 16;
 
 template <typename T>
-kernel_spec sytd2_spec(const tuning& shapes) {
-  kernel_spec spec =
-      spec_of<T>(shapes, {"tensor_sytd2", "fma_sytd2"},
-                 {larfg_source, sytd2_source}, shapes.sytd2.group);
-  spec.define("ROWS", shapes.sytd2.rows / shapes.sytd2.group)
-      .define("COLUMNS", shapes.sytd2.columns);
+kernel_spec sytd2_spec(const tuning& shapes, const sytd2_shape& part) {
+  kernel_spec spec = spec_of<T>(shapes, {"tensor_sytd2", "fma_sytd2"},
+                                {larfg_source, sytd2_source}, part.group);
+  spec.define("ROWS", part.rows / part.group).define("COLUMNS", part.columns);
   return spec;
 }
 
 template <typename T>
 bool sytd2(stream& on, const tuning& shapes, const tridiagonal_rest<T>& rest,
            cooperative_launcher& launcher) {
-  const index m = rest.A.rows, groups = ceil_div(m, shapes.sytd2.columns);
-  if (!shapes.sytd2.is_used || m > shapes.sytd2.rows || groups == 1 ||
-      groups > on.device().info.compute_units)
-    return false;
-  with_kernel(on, sytd2_spec<T>(shapes), [&](kernel& k) {
-    launcher.launch(on, k, groups, narrow(m), rest.A, rest.x, rest.result);
-  });
-  return true;
+  const index m = rest.A.rows;
+  for (const sytd2_shape& part : shapes.sytd2) {
+    const index groups = ceil_div(m, part.columns);
+    if (m > part.rows || groups == 1 || groups > on.device().info.compute_units)
+      continue;
+    with_kernel(on, sytd2_spec<T>(shapes, part), [&](kernel& k) {
+      launcher.launch(on, k, groups, narrow(m), rest.A, rest.x, rest.result);
+    });
+    return true;
+  }
+  return false;
 }
 
 }  // namespace stan::math::gpu::detail::nvidia

@@ -6,7 +6,6 @@ R"=====(
 // is on its way into registers. A warp's lanes form an 8 x 4 grid, which each lane's
 // blocks of RUN x RUN sums repeat over the warp's WARP_M x WARP_N.
 
-#define RUN (16 / REAL_BYTES)  // entries that one load moves
 #define BLOCKS_M (WARP_M / (8 * RUN))
 #define BLOCKS_N (WARP_N / (4 * RUN))
 #define FIRST_ROW (WARP_ROW + LANE % 8 * RUN)
@@ -15,26 +14,12 @@ R"=====(
 #define STAGE (2 * SLAB)
 #define SHARE (TILE_M * DEPTH / RUN / GROUP)  // the runs of a slab that an item fetches
 
-typedef union {
-  reals all;
-  real entry[RUN];
-} run;
-
 typedef struct {
   run column[RUN];
 } block;
 
 typedef __local real* pipeline;
 #define START_PIPELINE(name, memory) pipeline name = memory
-
-HELPER run load_run(const __local real* from) {
-  const run r = {*(const __local reals*)from};
-  return r;
-}
-
-HELPER void store_run(__local real* to, reals all) {
-  *(__local reals*)to = all;
-}
 
 // The first row and column of the item's p-th run in a slab. Runs lie as A is stored.
 HELPER int2 place_of_run(int p, bool by_rows) {
@@ -43,18 +28,35 @@ HELPER int2 place_of_run(int p, bool by_rows) {
   return by_rows ? (int2)(line, along) : (int2)(along, line);
 }
 
-// The item's share of the slab at A's corner, with zeros where A holds nothing.
-HELPER void fetch_runs(run to[SHARE], matrix A, bool by_rows) {
-  const bool aligned =
-      (size_t)A.data % 16 == 0 && (by_rows ? A.row_stride : A.col_stride) % RUN == 0;
-  if (aligned && A.rows >= TILE_M && A.cols >= DEPTH && band_covers(A, TILE_M, DEPTH)) {
+// Where an item's runs lie in A, for the slabs that have no edge and are aligned.
+typedef struct {
+  const __global real* first;  // in the slab at column 0
+  long stride;
+  int first_whole, last_whole;  // the columns at which such slabs start
+} whole_runs;
+
+HELPER whole_runs runs_in(matrix A, bool by_rows) {
+  const long line = by_rows ? A.row_stride : A.col_stride;
+  const bool aligned = (size_t)A.data % 16 == 0 && line % RUN == 0 && A.rows >= TILE_M;
+  const int2 e = place_of_run(0, by_rows);
+  whole_runs w = {at(A, e.x, e.y), GROUP * RUN / (by_rows ? DEPTH : TILE_M) * line,
+                  A.low + TILE_M - 1, aligned ? min(A.cols, A.high + 1) - DEPTH : -1};
+  PIN_POINTER(w.first);
+  PIN_INT(w.first_whole);
+  PIN_INT(w.last_whole);
+  return w;
+}
+
+// The item's share of A's slab at column k, with zeros where A holds nothing.
+HELPER void fetch_runs(run to[SHARE], matrix A, whole_runs w, int k, bool by_rows) {
+  if (w.first_whole <= k && k <= w.last_whole) {
+    const __global real* from = w.first + k * A.col_stride;
 #pragma unroll
-    for (int p = 0; p < SHARE; ++p) {
-      const int2 e = place_of_run(p, by_rows);
-      to[p].all = *(const __global reals*)at(A, e.x, e.y);
-    }
+    for (int p = 0; p < SHARE; ++p, from += w.stride) to[p].all = *(const __global reals*)from;
     return;
   }
+  PIN_INT(k);
+  A = corner(A, 0, k);
 #pragma unroll
   for (int p = 0; p < SHARE; ++p) {
 #pragma unroll
@@ -100,12 +102,13 @@ HELPER void multiply_slab(block sum[BLOCKS_M][BLOCKS_N], const __local real* sta
 // after the last. The pipeline's memory must be free, and is again on return.
 HELPER void accumulate(block sum[BLOCKS_M][BLOCKS_N], pipeline* r, matrix A, matrix B,
                        int k, int advance, int steps) {
+  const whole_runs of_a = runs_in(A, A_BY_ROWS), of_b = runs_in(B, B_BY_ROWS);
   run a[SHARE], b[SHARE];
 #pragma unroll 1
   for (int step = 0; step <= steps; ++step, k += advance) {
     if (step < steps) {
-      fetch_runs(a, corner(A, 0, k), A_BY_ROWS);
-      fetch_runs(b, corner(B, 0, k), B_BY_ROWS);
+      fetch_runs(a, A, of_a, k, A_BY_ROWS);
+      fetch_runs(b, B, of_b, k, B_BY_ROWS);
     }
     if (step > 0) multiply_slab(sum, *r + (step - 1) % 2 * STAGE);
     if (step < steps) {

@@ -52,7 +52,7 @@ kernel_spec tile_spec(const tuning& shapes, kernel_names names,
                       int carry = 0) {
   std::vector<const char*> sources = {tile_copy_source,
                                       fma_tile_product_source};
-  if (shapes.is_tensor())
+  if (shapes.is_tensor)
     sources = {carry_source, blocks_source,   tile_copy_source,
                pairs_source, pipeline_source, tensor_tile_product_source};
   sources.insert(sources.end(), {shared_source, source});

@@ -29,7 +29,7 @@ inline constexpr const char* getrf_items_source =
  * pivot is not reported, but stays on its item's diagonal.
  */
 template <typename T>
-class batch_backend final : public backend<T> {
+class batch_backend : public backend<T> {
  public:
   explicit batch_backend(const device& on)
       : backend<T>(on, "for batches"), group_((std::min)(on.group, 128)) {}

@@ -1,42 +1,56 @@
 R"=====(
-// The eigenvalues of a symmetric tridiagonal matrix, by counting sign changes. Row i of T
-// has its diagonal entry and the one to the left; all eigenvalues lie within `bound`.
+// The eigenvalues of a symmetric tridiagonal matrix, which lie between -1 and 1, by counting
+// the sign changes of its leading minors. Each of `rows` has a diagonal entry, and the square
+// of the one to its left, which is not 0. Their number is a multiple of STEPS.
 //
 // LANES items share an eigenvalue, and each round cuts its interval in LANES + 1.
 
 #define LANES (GROUP < MOST_LANES ? GROUP : MOST_LANES)
 
-HELPER int count_below(matrix T, real x) {
-  const real least = REAL_BYTES == 8 ? ldexp((real)1, -900) : ldexp((real)1, -90);
+// The power of two that takes x to where STEPS steps can neither overflow nor underflow.
+#if REAL_BYTES == 8
+typedef double2 row;
+HELPER real rescaling(real x) { return as_double((2046UL - (as_ulong(x) >> 52)) << 52); }
+#else
+typedef float2 row;
+HELPER real rescaling(real x) { return as_float(min(314U - (as_uint(x) >> 23), 254U) << 23); }
+#endif
+
+HELPER int count_below(__global const row* rows, int order, real x) {
   int count = 0;
-  real pivot = 1;
-#pragma unroll 4
-  for (int i = 0; i < T.rows; ++i) {
-    const real e = *at(T, i, 1);
-    pivot = *at(T, i, 0) - x - e * e / pivot;
-    pivot = fabs(pivot) < least ? least : pivot;
-    count += pivot < 0;
+  real before = 0, minor = 1;
+  for (int first = 0; first < order; first += STEPS) {
+    const real scale = rescaling(fabs(before) + fabs(minor));
+    before *= scale;
+    minor *= scale;
+#pragma unroll
+    for (int i = 0; i < STEPS; ++i) {
+      const row r = rows[first + i];
+      const real next = (r.x - x) * minor - r.y * before;
+      count += signbit(next) ^ signbit(minor);
+      before = minor;
+      minor = next;
+    }
   }
   return count;
 }
 
-KERNEL stebz(__global real* t_buffer, layout t_layout, __global real* values, real bound,
-             int first_group) {
+KERNEL stebz(int first_group, __global const row* rows, int order, __global real* values,
+             int count, real scale) {
   __local int is_below[GROUP];
-  const matrix T = view(t_buffer, t_layout);
   const int lane = ITEM & (LANES - 1), k = ((first_group + get_group_id(0)) * GROUP + ITEM) / LANES;
-  // The matrix's norm is at least 1, so this is below its rounding.
-  const real enough = ldexp((real)1, REAL_BYTES == 8 ? -54 : -25);
-  real low = -bound;
-  for (real width = 2 * bound; width > enough;) {
+  // The matrix's norm is at least 1/8, so this is below its rounding.
+  const real enough = ldexp((real)1, REAL_BYTES == 8 ? -57 : -28);
+  real low = -1;
+  for (real width = 2; width > enough;) {
     width /= LANES + 1;
-    is_below[ITEM] = count_below(T, low + (lane + 1) * width) <= k;
+    is_below[ITEM] = count_below(rows, order, low + (lane + 1) * width) <= k;
     barrier(CLK_LOCAL_MEM_FENCE);
     int passed = 0;
     for (int other = 0; other < LANES; ++other) passed += is_below[ITEM - lane + other];
     low += passed * width;
     barrier(CLK_LOCAL_MEM_FENCE);
   }
-  if (lane == 0 && k < T.rows) values[k] = low;
+  if (lane == 0 && k < count) values[k] = scale * low;
 }
 )====="

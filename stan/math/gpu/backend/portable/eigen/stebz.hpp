@@ -5,10 +5,11 @@
 #ifdef STAN_MATH_GPU
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 #include "stan/math/gpu/core/allocate.hpp"
-#include "stan/math/gpu/core/view_argument.hpp"
-#include "stan/math/gpu/runtime/launch.hpp"
+#include "stan/math/gpu/expr/map.hpp"
 #include "stan/math/gpu/runtime/watchdog.hpp"
 
 namespace stan::math::gpu::detail::portable {
@@ -17,26 +18,35 @@ inline constexpr const char* stebz_source =
 #include "stan/math/gpu/backend/portable/eigen/stebz.cl"
     ;  // NOLINT(whitespace/semicolon)
 
-/** The rising eigenvalues of a tridiagonal matrix whose norm is from 1 to
- * `bound`. */
+/** The rising eigenvalues of a tridiagonal matrix, of whose entries `largest`
+ * is the largest magnitude. */
 template <typename T>
-view<T> stebz(stream& on, const view<T>& tridiagonal, T bound) {
+view<T> stebz(stream& on, const view<T>& tridiagonal, T largest) {
+  constexpr int steps = sizeof(T);  // between two rescalings of the minors
+  const index n = tridiagonal.rows, order = round_up(n, steps);
+  const T scale = std::ldexp(T{8}, std::ilogb(largest));
+  const T least = std::numeric_limits<T>::epsilon() / 64;
+
+  // The rows that fill up the last steps have their eigenvalues at 2.
+  const view<T> rows = allocate_batch<T>(on, 1, 2, order).item(0);
+  map(on, rows, {"i == 0 ? 2 : s0 * s0", least});
+  map(on, rows.left(n),
+      {"i == 0 ? x0 * s0 : fmax(x0 * s0 * (x0 * s0), s1 * s1)",
+       tridiagonal.transpose(), 1 / scale, least});
+
   // A lane more for each eigenvalue is free while the device has idle ones.
-  const index n = tridiagonal.rows;
   const int lanes = on.device().kind == device_class::cpu ? 1
-                    : n <= 2048                           ? 32
-                                                          : 16;
-  kernel& k =
-      kernel_for(on, kernel_spec::of<T>("stebz", {view_source, stebz_source},
-                                        on.device().group)
-                         .define("MOST_LANES", lanes));
+                    : n <= 1024                           ? 32
+                    : n <= 4096                           ? 8
+                                                          : 4;
+  kernel& k = kernel_for(
+      on, kernel_spec::of<T>("stebz", {stebz_source}, on.device().group)
+              .define("STEPS", steps)
+              .define("MOST_LANES", lanes));
   view<T> values = allocate<T>(on, n, 1);
-  const index groups = ceil_div(n * (std::min)(lanes, k.group), k.group);
-  const index at_once = pieces_per_launch(
-      on.device().info, 1e3 * k.group * static_cast<double>(n));
-  for (index first = 0; first < groups; first += at_once)
-    launch(on, k, (std::min)(at_once, groups - first), tridiagonal,
-           values.buffer(), bound, narrow(first));
+  launch_in_pieces(on, k, ceil_div(n * (std::min)(lanes, k.group), k.group),
+                   300 * n * k.group, rows.buffer(), narrow(order),
+                   values.buffer(), narrow(n), scale);
   return values;
 }
 
