@@ -97,7 +97,8 @@ static int acquire(const __global int* counter) {
   return *counter;
 }
 
-static ulong2 poll(const __global ulong2* slot) {
+static ulong2 poll_if(const __global ulong2* slot, ulong2 otherwise, bool look) {
+  if (!look) return otherwise;
   emulated_pause();
   return *slot;
 }

@@ -90,9 +90,11 @@ class workers {
                              mebibytes > 0 ? text(mebibytes) : "", true);
     const starpu_setting quiet("STARPU_SILENT", "1");
     const starpu_setting unbound("STARPU_WORKERS_NOBIND", "1");
-    // StarPU would copy tiles to the host in case it has to evict them.
-    const starpu_setting least("STARPU_MINIMUM_CLEAN_BUFFERS", "0");
-    const starpu_setting wanted("STARPU_TARGET_CLEAN_BUFFERS", "0");
+    // These percentages of the tiles go to the host ahead of their eviction.
+    const starpu_setting least("STARPU_MINIMUM_CLEAN_BUFFERS",
+                               mebibytes > 0 ? "30" : "0");
+    const starpu_setting wanted("STARPU_TARGET_CLEAN_BUFFERS",
+                                mebibytes > 0 ? "40" : "0");
     starpu_conf settings;
     starpu_conf_init(&settings);
     settings.sched_policy_name = "prio";

@@ -17,15 +17,11 @@ HELPER uint warp_max(uint value) {
 #endif
 }
 
+// The place of the lowest 1, or 32.
+HELPER int lowest_bit(uint word) { return popcount(~word & (word - 1)); }
+
 // The first lane for which `test` holds, or 32.
-HELPER int first_lane(bool test) {
-#if CAPABILITY >= 80
-  return 32 - warp_max(test ? 32 - LANE : 0);
-#else
-  const uint lanes = ballot(test);
-  return popcount(~lanes & (lanes - 1));
-#endif
-}
+HELPER int first_lane(bool test) { return lowest_bit(ballot(test)); }
 
 // A packet passes one real between groups without a fence: each of its two
 // halves carries a word of it beside a flag, for which the reader waits.
@@ -36,8 +32,11 @@ HELPER void send(__global packet* slot, real value, uint flag) {
   post(slot, upsample(flag, words.x), upsample(flag, words.y));
 }
 
+HELPER packet poll(const __global packet* slot) { return poll_if(slot, 0, true); }
+
 HELPER bool has_flag(packet seen, uint flag) {
-  return seen.x >> 32 == flag && seen.y >> 32 == flag;
+  const uint4 words = as_uint4(seen);
+  return ((words.y ^ flag) | (words.w ^ flag)) == 0;
 }
 
 HELPER real value_of(packet seen) { return from_words((uint2)((uint)seen.x, (uint)seen.y)); }
@@ -51,4 +50,23 @@ HELPER real await_packet(packet seen, const __global packet* slot, uint flag) {
 HELPER real receive(const __global packet* slot, uint flag) {
   return await_packet(poll(slot), slot, flag);
 }
+
+// A whole warp receives values[e] from slots[e] where is_wanted[e], and else 0, for e below a
+// constant `count`. The reads overlap. Without the ballot, the compiler would merge the loops.
+#define RECEIVE_EACH(values, slots, is_wanted, count, flag)             \
+  {                                                                     \
+    packet seen[count];                                                 \
+    _Pragma("unroll") for (int e = 0; e < count; ++e)                   \
+      seen[e] = upsample(is_wanted[e] ? ~flag : flag, 0U);              \
+    bool is_missing;                                                    \
+    do {                                                                \
+      _Pragma("unroll") for (int e = 0; e < count; ++e)                 \
+        seen[e] = poll_if(slots[e], seen[e], !has_flag(seen[e], flag)); \
+      is_missing = false;                                               \
+      _Pragma("unroll") for (int e = 0; e < count; ++e)                 \
+        is_missing |= !has_flag(seen[e], flag);                         \
+    } while (ballot(is_missing) != 0);                                  \
+    _Pragma("unroll") for (int e = 0; e < count; ++e)                   \
+      values[e] = value_of(seen[e]);                                    \
+  }
 )====="

@@ -57,8 +57,9 @@ void with_each_tile_shape(Check check) {
     }
     shapes = all;
   };
+  if (on_dataflow_path<T>() && !nvidia_shapes<T>().gemm.empty())
+    return with_each(nvidia_shapes<T>().gemm);
   if (sizeof(T) == 4) return with_each(portable_shapes<T>().gemm_float);
-  if (on_tensor_path()) return with_each(nvidia_shapes().gemm);
   with_each(portable_shapes<T>().gemm_double);
 }
 
@@ -76,6 +77,21 @@ TYPED_TEST(products, every_tile_shape_agrees) {
                     up<TypeParam>(b),
                 times(lower(a), b));
   });
+}
+
+TYPED_TEST(products, of_low_rank_are_exact) {
+  using T = TypeParam;
+  for (const auto& [m, k, n] :
+       {std::array{2, 32, 2}, {131, 32, 77}, {256, 64, 48}, {77, 64, 301}}) {
+    const MatrixXd a = random_integers(m, k), b = random_integers(k, n);
+    EXPECT_SAME(up<T>(a) * up<T>(b), times(a, b));
+    EXPECT_SAME(up<T>(a) * by_rows<T>(b), times(a, b));
+    const auto C = up<T>(times(a, a.transpose()));
+    const auto A = detail::view_of(up<T>(a));
+    detail::gemm(detail::current_stream(), -2, A, A.transpose(), 3,
+                 detail::view_of(C).lower(), detail::workspace::lean);
+    EXPECT_SAME(C, times(a, a.transpose()));
+  }
 }
 
 TEST(product, is_the_same_in_many_launches) {

@@ -49,6 +49,7 @@ HELPER uint reduce_max(uint value) {
 }
 #else
 HELPER void await_copies(void) {}
+#endif
 
 // Bit i is lane i's `test`.
 HELPER uint ballot(bool test) {
@@ -57,7 +58,6 @@ HELPER uint ballot(bool test) {
                    : "=r"(lanes) : "r"((int)test));
   return lanes;
 }
-#endif
 
 HELPER void sync_warp(void) {
   __asm__ volatile("bar.warp.sync -1;" ::: "memory");
@@ -115,10 +115,11 @@ HELPER void post(__global ulong2* slot, ulong low, ulong high) {
                    "l"(low), "l"(high) : "memory");
 }
 
-HELPER ulong2 poll(const __global ulong2* slot) {
-  ulong low, high;
-  __asm__ volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
-                   : "=l"(low), "=l"(high) : "l"(slot) : "memory");
+HELPER ulong2 poll_if(const __global ulong2* slot, ulong2 otherwise, bool look) {
+  ulong low = otherwise.x, high = otherwise.y;
+  __asm__ volatile(
+      "{ .reg .pred p; setp.ne.b32 p, %3, 0; @p ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2]; }"
+      : "+l"(low), "+l"(high) : "l"(slot), "r"((int)look) : "memory");
   return (ulong2)(low, high);
 }
 )====="

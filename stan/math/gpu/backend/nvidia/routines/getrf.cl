@@ -3,124 +3,178 @@ R"=====(
 // the rows of the panel and of the permutation. For getrf_finish.cl, row c of `moves` gets
 // where the panel's row c came from, and where the row that was there went.
 //
-// Each item keeps one row in registers, rotated so that the current column comes
-// first. For each column, every warp puts its best row to the group, and every
-// group sends its best to all the others. So all groups must be resident at
-// once, which cooperative_launch.hpp sees to. If BATCHED, each group has an item of a
-// batch to itself instead, and a failed pivot is not reported.
+// Each item keeps ROWS rows in registers, rotated so that the current column comes first.
+// For each column, every group sends its best row to all the others. So all groups must be
+// resident at once, which cooperative_launch.hpp sees to. If BATCHED, each group has an item
+// of a batch to itself instead, and a failed pivot is not reported.
 
 #define WARPS (GROUP / 32)
-#define PLACE 32  // a candidate is a row, then its place in the panel
-#define CANDIDATE 34
-#define AT_ONCE (GROUP > 256 ? 2 : 4)  // the candidates that a warp waits for
+#define SHARE (32 / WARPS)  // of 32 candidates, those whose rows a warp receives
+#define PLACE 32            // a candidate is a row, its place in the panel, and its key
+#define KEY 33
+#define CANDIDATE 36
 
 typedef real candidate[CANDIDATE];
 
-// Orders candidates by size; 0 stands for no candidate.
-HELPER bits pivot_key(real entry, bool is_free) { return is_free ? as_bits(fabs(entry)) + 1 : 0; }
+typedef struct {
+  real x[32];
+  int place;     // after the exchanges so far
+  int distance;  // of the exchange that made it a pivot's row
+} row;
 
+// The first lane with the largest key. Its leading half most often decides.
 HELPER int best_lane(bits key) {
-  if (REAL_BYTES == 4) return first_lane(key == warp_max(key));
-  const uint high = (ulong)key >> 32;
+  const uint high = key >> (8 * REAL_BYTES - 32);
   const bool in_front = high == warp_max(high);
-  const uint low = in_front ? (uint)key : 0;
-  const uint best_low = warp_max(low);
+  const uint lanes = ballot(in_front);
+  if (REAL_BYTES == 4 || (lanes & (lanes - 1)) == 0) return lowest_bit(lanes);
+  const uint low = in_front ? (uint)key : 0, best_low = warp_max(low);
   return first_lane(in_front && low == best_low);
 }
 
-HELPER const __local real* best_of_warps(const __local candidate* all) {
-  barrier(CLK_LOCAL_MEM_FENCE);
-  const __local real* rival = all[LANE % WARPS];
-  return all[best_lane(pivot_key(rival[0], rival[PLACE] >= 0))];
+// Whether the warp's key is the first of the group's largest.
+HELPER bool is_best_warp(const __local bits* keys) {
+  const int other = LANE % WARPS;
+  const bits own = keys[WARP], rival = keys[other];
+  return ballot(rival > own || (rival == own && other < WARP)) == 0;
 }
 
-// Sends the group's candidate. Each warp copies the best of its share of all groups' to `best`.
-// Two sets of packets take turns, as a group can be one column ahead at most.
-HELPER void exchange(__local real* best, const __local real* own, __global packet* packets,
-                     uint flag) {
-  const int groups = get_num_groups(0), share = ceil_div(groups, WARPS);
-  const int end = min((int)(WARP + 1) * share, groups);
-  __global packet* slots = packets + flag % 2 * groups * CANDIDATE;
-  if (ITEM <= PLACE) send(slots + get_group_id(0) * CANDIDATE + ITEM, own[ITEM], flag);
-  bits key = 0;
-  real entry = 0, place = -1;
-  for (int first = WARP * share; first < end; first += AT_ONCE) {
-    real entries[AT_ONCE], places[AT_ONCE];
-    for (bool complete = false; !complete;) {
-      complete = true;
+// Receives the candidates of up to 32 groups into `all`, and gives the best one's number.
+HELPER int receive_all(__local candidate* all, const __global packet* slots, int groups, uint flag) {
+  const __global packet* from[SHARE + 2];
+  bool is_wanted[SHARE + 2];
+  real values[SHARE + 2];
 #pragma unroll
-      for (int g = 0; g < AT_ONCE; ++g) {
-        const __global packet* slot = slots + min(first + g, end - 1) * CANDIDATE;
-        const packet e = poll(slot + LANE), p = poll(slot + PLACE);
-        complete &= has_flag(e, flag) & has_flag(p, flag);
-        entries[g] = value_of(e);
-        places[g] = value_of(p);
-      }
-    }
-#pragma unroll
-    for (int g = 0; g < AT_ONCE; ++g) {
-      const bits rival = pivot_key(from_lane(entries[g], 0), places[g] >= 0);
-      if (rival > key) key = rival, entry = entries[g], place = places[g];
-    }
+  for (int e = 0; e < SHARE + 2; ++e) {
+    const int g = e < SHARE ? WARP + e * WARPS : LANE;
+    from[e] = slots + g * CANDIDATE + (e < SHARE ? LANE : PLACE + e - SHARE);
+    is_wanted[e] = g < groups && (e != SHARE || WARP == 0);
   }
-  best[LANE] = entry;
-  if (LANE == 0) best[PLACE] = place;
+  RECEIVE_EACH(values, from, is_wanted, SHARE + 2, flag);
+#pragma unroll
+  for (int e = 0; e < SHARE; ++e) {
+    if (is_wanted[e]) all[WARP + e * WARPS][LANE] = values[e];
+  }
+  if (WARP == 0) all[LANE][PLACE] = values[SHARE];
+  return best_lane(as_bits(values[SHARE + 1]));
+}
+
+// Of any number of groups, it receives the keys first, and then the best candidate alone.
+HELPER void receive_best(__local real* best, const __global packet* slots, int groups, uint flag) {
+  bits key = 0;
+  int group = 0;
+  for (int g = LANE; g < groups; g += 32) {
+    const bits rival = as_bits(receive(slots + g * CANDIDATE + KEY, flag));
+    if (rival > key) key = rival, group = g;
+  }
+  slots += int_from_lane(group, best_lane(key)) * CANDIDATE;
+  const packet early = poll(slots + PLACE);  // overlaps the two reads
+  best[LANE] = receive(slots + LANE, flag);
+  best[PLACE] = await_packet(early, slots + PLACE, flag);
+}
+
+// Step c, with the pivot's row u. A zero pivot has only zeros below it, and they stay.
+HELPER void eliminate(row rows[ROWS], const __local real* u, int c) {
+  const int winner = as_bits(u[PLACE]);
+  const real pivot = u[0], reciprocal = 1 / pivot;
+  real factor[ROWS], kept[ROWS];
+#pragma unroll
+  for (int p = 0; p < ROWS; ++p) {
+    row* r = rows + p;
+    if (r->place == winner) r->distance = winner - c;
+    r->place = r->place == winner ? c : r->place == c ? winner : r->place;
+    real l = quotient(r->x[0], pivot, reciprocal);
+    if (fabs(pivot) < SMALLEST_NORMAL) l = pivot == 0 ? 0 : r->x[0] / pivot;
+    const bool is_below = r->place > c;
+    factor[p] = is_below ? -l : 0;
+    kept[p] = is_below ? l : r->x[0];
+  }
+#pragma unroll
+  for (int j = 1; j <= 32; ++j) {
+    const real entry = load_run(u + j / RUN * RUN).entry[j % RUN];
+#pragma unroll
+    for (int p = 0; p < ROWS; ++p)
+      rows[p].x[j - 1] = j < 32 ? fma(factor[p], entry, rows[p].x[j % 32]) : kept[p];
+  }
 }
 
 KERNEL NAME(__global real* a_buffer, layout a_layout, __global int* swaps, layout swaps_layout,
-            __global int* permutation, layout p_layout, __global int2* moves, int pivots_before,
+            __global int* permutation, layout p_layout, __global int* moves, int pivots_before,
             __global status* word, __global packet* packets, int first_packet, uint first_flag) {
-  __local candidate candidates[3][WARPS] __attribute__((aligned(16)));
-  const int item = BATCHED ? get_group_id(0) : 0, i = BATCHED ? ITEM : get_global_id(0);
+  __local candidate own __attribute__((aligned(16))), all[BATCHED ? 1 : 32] __attribute__((aligned(16)));
+  __local bits keys[WARPS];
+  const int item = BATCHED ? get_group_id(0) : 0, group = BATCHED ? 0 : get_group_id(0);
+  const int groups = BATCHED ? 1 : get_num_groups(0), top = (group * GROUP + ITEM) * ROWS;
   const matrix A = dense(view(a_buffer, batch_item(a_layout, item)), false);
   permutation += offset_of(batch_item(p_layout, item), 0, 0);
-  const int source = i < A.rows ? permutation[i] : 0;
-  int place = i, distance = 0;  // after the exchanges so far; and of that which took this row
-  real x[32];
+  row rows[ROWS];
+  int sources[ROWS];
 #pragma unroll
-  for (int j = 0; j < 32; ++j) x[j] = get(A, i, j);
+  for (int p = 0; p < ROWS; ++p) {
+    const int i = rows[p].place = top + p;
+    sources[p] = i < A.rows ? permutation[i] : 0;
+#pragma unroll
+    for (int j = 0; j < 32; ++j) rows[p].x[j] = load_or_zero(at(A, i, j), i < A.rows && j < A.cols);
+  }
 
 #pragma unroll 1
   for (int c = 0; c < A.cols; ++c) {
-    __local real* own = candidates[c % 2][WARP];
-    const bool was_free = c <= place && place < A.rows;
-    if (LANE == best_lane(pivot_key(x[0], was_free))) {
+    bits key = 0;  // orders the rows by size; 0 for one that is finished
+    int choice = 0;
 #pragma unroll
-      for (int j = 0; j < 32; ++j) own[j] = x[j];
-      own[PLACE] = was_free ? place : -1;
+    for (int p = 0; p < ROWS; ++p) {
+      const bits size = (as_bits(rows[p].x[0]) << 1 >> 1) + 1;
+      if (c <= rows[p].place && top + p < A.rows && size > key) key = size, choice = p;
     }
-    sync_warp();
-    if (LANE + c >= 32) own[LANE] = 0;  // so that the finished columns stay as they are
-    const __local real* best = best_of_warps(candidates[c % 2]);
-    if (!BATCHED && get_num_groups(0) > 1) {
-      exchange(candidates[2][WARP], best, packets + first_packet, first_flag + c);
-      best = best_of_warps(candidates[2]);
-    }
+    const bool is_best = LANE == best_lane(key);
+    if (is_best) keys[WARP] = key;
+    barrier(CLK_LOCAL_MEM_FENCE);
 
-    const real pivot = best[0];
-    const int winner = (int)best[PLACE];
-    if (place == winner) {
-      distance = winner - c;
-      if (!BATCHED && !usable_pivot(fabs(pivot))) report_pivot(word, pivots_before + c, pivot);
-    }
-    place = place == winner ? c : place == c ? winner : place;
-
-    // A zero pivot has only zeros below it, and they stay.
-    const real l = (place > c ? x[0] : 0) / (pivot == 0 ? 1 : pivot), last = place > c ? l : x[0];
+    // Two sets of packets take turns, as a group can be one column ahead at most.
+    const uint flag = first_flag + c;
+    __global packet* slots = packets + first_packet + flag % 2 * groups * CANDIDATE;
+    if (is_best_warp(keys)) {
 #pragma unroll
-    for (int j = 1; j < 32; ++j) x[j - 1] = fma(place > c ? -l : 0, best[j], x[j]);
-    x[31] = last;
+      for (int p = 0; p < ROWS; ++p) {
+        if (!is_best || p != choice) continue;
+        own[PLACE] = as_real((bits)rows[p].place);
+        own[KEY] = as_real(key);
+#pragma unroll
+        for (int j = 0; j < 32; ++j) own[j] = rows[p].x[j];
+        PIN_INT(rows[p].place);  // or else the compiler picks each entry in turn
+      }
+      sync_warp();
+      const real entry = LANE + c < 32 ? own[LANE] : 0;  // finished columns stay as they are
+      if (groups == 1) own[LANE] = entry;
+      if (groups > 1) send(slots + group * CANDIDATE + LANE, entry, flag);
+      if (groups > 1 && LANE < 2) send(slots + group * CANDIDATE + PLACE + LANE, own[PLACE + LANE], flag);
+    }
+    const __local real* best = groups == 1 ? own : all[0];
+    if (groups > 32) {
+      if (WARP == 0) receive_best(all[0], slots, groups, flag);
+    } else if (groups > 1) {
+      best = all[receive_all(all, slots, groups, flag)];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    eliminate(rows, best, c);
+    if (!BATCHED && top == 0 && !usable_pivot(fabs(best[0])))
+      report_pivot(word, pivots_before + c, best[0]);
   }
 
-  if (i >= A.rows) return;
+  moves += 64L * item;
 #pragma unroll
-  for (int j = 0; j < 32; ++j) store_if(at(A, place, j + A.cols - 32), x[j], j + A.cols >= 32);
-  permutation[place] = source;
-  __global int* own_moves = (__global int*)(moves + 32L * item);
-  if (i < A.cols) own_moves[2 * i + 1] = place;
-  if (place < A.cols) {
-    own_moves[2 * place] = i;
-    swaps[offset_of(batch_item(swaps_layout, item), place, 0)] = distance;
+  for (int p = 0; p < ROWS; ++p) {
+    const int i = top + p, place = rows[p].place;
+    if (i >= A.rows) return;
+#pragma unroll
+    for (int j = 0; j < 32; ++j) store_if(at(A, place, j + A.cols - 32), rows[p].x[j], j + A.cols >= 32);
+    permutation[place] = sources[p];
+    if (i < A.cols) moves[2 * i + 1] = place;
+    if (place < A.cols) {
+      moves[2 * place] = i;
+      swaps[offset_of(batch_item(swaps_layout, item), place, 0)] = rows[p].distance;
+    }
   }
 }
 )====="

@@ -30,21 +30,21 @@ typedef struct {
   real x, z, edge;
 } row;
 
-// Receives z and edge for this item's rows from `top` to `end`. Its reads overlap, as no
-// branch comes between them.
+// Receives z and edge for this item's rows from `top` to `end`.
 HELPER void receive_rows(row rows[ROWS], const __global packet* slots, int top, int end,
                          uint flag) {
-  for (bool complete = false; !complete;) {
-    complete = true;
+  const __global packet* from[2 * ROWS];
+  bool is_wanted[2 * ROWS];
+  real values[2 * ROWS];
 #pragma unroll
-    for (int p = 0; p < ROWS; ++p) {
-      const int i = max(top, min(ITEM + p * GROUP, end - 1));
-      const packet z = poll(slots + 2 * i), edge = poll(slots + 2 * i + 1);
-      complete &= has_flag(z, flag) & has_flag(edge, flag);
-      rows[p].z = value_of(z);
-      rows[p].edge = value_of(edge);
-    }
+  for (int e = 0; e < 2 * ROWS; ++e) {
+    const int i = ITEM + e / 2 * GROUP;
+    from[e] = slots + e % 2 * end + i;
+    is_wanted[e] = top <= i && i < end;
   }
+  RECEIVE_EACH(values, from, is_wanted, 2 * ROWS, flag);
+#pragma unroll
+  for (int p = 0; p < ROWS; ++p) rows[p].z = values[2 * p], rows[p].edge = values[2 * p + 1];
 }
 
 KERNEL NAME(__global real* a_buffer, layout a_layout, __global real* x_buffer,
@@ -93,8 +93,8 @@ KERNEL NAME(__global real* a_buffer, layout a_layout, __global real* x_buffer,
 #pragma unroll
     for (int other = 0; other < WARPS; ++other) z += z_parts[other][LANE % SUMS];
     if (ITEM < COLUMNS && first + ITEM < m) {
-      send(slots + 2 * (first + ITEM), z, flag);
-      send(slots + 2 * (first + ITEM) + 1, tile[ITEM][k], flag);
+      send(slots + first + ITEM, z, flag);
+      send(slots + m + first + ITEM, tile[ITEM][k], flag);
     }
     if (k == first + COLUMNS - 1 && !is_last) return;
     const reflector h = larfg(x_k, from_lane(z, SUMS - 1));

@@ -67,13 +67,21 @@ HELPER void fetch_runs(run to[SHARE], matrix A, whole_runs w, int k, bool by_row
   }
 }
 
+// In float, neighbouring rows of A change places in a slab. A sum and its entry of A then lie
+// in different banks of registers, and their multiply-add takes one cycle instead of two.
+#if REAL_BYTES == 4
+HELPER reals crossed(reals x) { return x.yxwz; }
+#else
+HELPER reals crossed(reals x) { return x; }
+#endif
+
 // A slab in local memory is stored by columns, whatever its source.
-HELPER void share_runs(__local real* slab, const run from[SHARE], bool by_rows) {
+HELPER void share_runs(__local real* slab, const run from[SHARE], bool by_rows, bool is_a) {
 #pragma unroll
   for (int p = 0; p < SHARE; ++p) {
     const int2 e = place_of_run(p, by_rows);
-    __local real* to = slab + e.x + e.y * TILE_PITCH;
-    if (!by_rows) store_run(to, from[p].all);
+    __local real* to = slab + (e.x ^ (by_rows && is_a && REAL_BYTES == 4)) + e.y * TILE_PITCH;
+    if (!by_rows) store_run(to, is_a ? crossed(from[p].all) : from[p].all);
 #pragma unroll
     for (int r = 0; by_rows && r < RUN; ++r) to[r * TILE_PITCH] = from[p].entry[r];
   }
@@ -91,7 +99,7 @@ HELPER void multiply_slab(block sum[BLOCKS_M][BLOCKS_N], const __local real* sta
 #pragma unroll
         for (int c = 0; c < RUN; ++c) {
           run* to = &sum[i][j].column[c];
-          to->all = fma(a.all, (reals)b.entry[c], to->all);
+          to->all = fma(crossed(a.all), (reals)b.entry[c], to->all);
         }
       }
     }
@@ -112,8 +120,8 @@ HELPER void accumulate(block sum[BLOCKS_M][BLOCKS_N], pipeline* r, matrix A, mat
     }
     if (step > 0) multiply_slab(sum, *r + (step - 1) % 2 * STAGE);
     if (step < steps) {
-      share_runs(*r + step % 2 * STAGE, a, A_BY_ROWS);
-      share_runs(*r + step % 2 * STAGE + SLAB, b, B_BY_ROWS);
+      share_runs(*r + step % 2 * STAGE, a, A_BY_ROWS, true);
+      share_runs(*r + step % 2 * STAGE + SLAB, b, B_BY_ROWS, false);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
   }

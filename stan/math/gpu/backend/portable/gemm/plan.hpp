@@ -114,7 +114,10 @@ inline gemm_schedule schedule_shape(const gemm_shape& shape,
            (static_cast<double>(inner) + tile_overhead) / shape.gflops;
   };
   const auto rounds = [&](index groups) {
-    return static_cast<double>(ceil_div(groups, units));
+    const auto whole = static_cast<double>(ceil_div(groups, units));
+    // A thin product waits for memory, unless a unit has all its groups.
+    const double missing = size.has_long_sums() ? shape.resident - whole : 0;
+    return whole + 0.6 * (std::max)(missing, 0.0);
   };
 
   // Tiles of unequal length even out by themselves, once there are enough.
