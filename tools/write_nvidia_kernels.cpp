@@ -23,13 +23,9 @@ void write_kernels(const char* variant, const nvidia::tuning& shapes) {
     write(nvidia::sytd2_spec<T>(shapes, part));
   write(nvidia::sb2st_spec<T>(shapes,
                               detail::portable::gpu_tuning().blocks.band));
-  for (const nvidia::panel_shape& part : shapes.panel)
-    write(nvidia::getrf_spec<T>(shapes, part, false));
-  write(nvidia::getrf_spec<T>(shapes, {64, 64, 1}, true));
-  if (shapes.is_tensor) {
-    write(nvidia::low_rank_spec(shapes, 32, true));
-    write(nvidia::low_rank_spec(shapes, 64, false));
-  }
+  for (const int group : {shapes.panel_group, nvidia::largest_panel_group})
+    write(nvidia::getrf_spec<T>(shapes, group, false));
+  write(nvidia::getrf_spec<T>(shapes, 64, true));
   for (const int columns : {2, 8})
     write(nvidia::getrf_finish_spec<T>(shapes, columns));
   for (const nvidia::team_kernel& kernel :

@@ -42,7 +42,7 @@ class MachineCode(Case):
         for routines in (
                 self.compile_kernels("tensor90", ["sm_90a"], 227 << 10),
                 self.compile_kernels("tensor80", ["sm_80"])):
-            self.assertEqual(routines, ROUTINES | {"gemm", "low"})
+            self.assertEqual(routines, ROUTINES | {"gemm"})
 
     def test_multiply_adds(self):
         self.assertEqual(

@@ -14,7 +14,6 @@
 #include "stan/math/gpu/backend/nvidia/probe.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/gemm.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/getrf.hpp"
-#include "stan/math/gpu/backend/nvidia/routines/low_rank.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/potrf.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/sb2st.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/sytd2.hpp"
@@ -72,13 +71,8 @@ class backend final : public portable::backend<T> {
   }
 
   void gemm(stream& on, const gemm_problem<T>& p) override {
-    const auto run = [&](const tuning& t) {
-      if constexpr (sizeof(T) == 8) {
-        if (low_rank(on, t, p)) return true;
-      }
-      return nvidia::gemm(on, t, p);
-    };
-    if (!attempt(on, run)) fallback::gemm(on, p);
+    if (!attempt(on, [&](const tuning& t) { return nvidia::gemm(on, t, p); }))
+      fallback::gemm(on, p);
   }
 
   bool trsm(stream& on, const triangle<T>& A, const view<T>& X) override {

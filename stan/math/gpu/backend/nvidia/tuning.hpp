@@ -38,13 +38,6 @@ struct sytd2_shape {
   int local_entries() const { return rows * columns + group; }
 };
 
-/** The part of an LU panel that a group keeps in getrf.cl. */
-struct panel_shape {
-  int rows;  ///< a multiple of `group`
-  int group;
-  int most_groups;  ///< for which this shape is taken
-};
-
 /** The kernels for one compute capability. */
 struct tuning {
   int capability;  ///< 90 for 9.0
@@ -57,9 +50,8 @@ struct tuning {
   int potrf_width;         ///< the width of a larger one's panels
   int trsm_order;          ///< the largest triangle solved with in one launch
   int trsv_order;          ///< the same with one vector
+  int panel_group;         ///< rows of an LU panel for each group
   std::vector<sytd2_shape> sytd2;  ///< smallest first
-  std::vector<panel_shape> panel = {{256, 128, 1}, {512, 256, 1000}};
-  int low_rank_groups = 4;
 };
 
 // A tile is: {rows, columns, depth, group, resident groups, GFLOP/s}, a warp's
@@ -76,7 +68,8 @@ inline tuning tuning_90() {
           /*low_latency=*/{{64, 64, 16, 128, 1, 0}, 32, 32, 7},
           /*low_latency_order=*/6000, /*potrf_order=*/8192,
           /*potrf_width=*/2048, /*trsm_order=*/4608, /*trsv_order=*/32768,
-           /*sytd2=*/{{256, 4, 256}, {1024, 8, 256}, {1792, 14, 256}}};
+          /*panel_group=*/256,
+          /*sytd2=*/{{256, 4, 256}, {1024, 8, 256}, {1920, 14, 384}}};
 }
 
 /** Within 48 KiB of local memory. */
@@ -86,7 +79,7 @@ inline tuning tuning_80() {
           /*dataflow=*/   {{32, 32, 16, 64, 6, 0}, 32, 16, 3},
           /*low_latency=*/{{32, 32, 16, 64, 6, 0}, 32, 16, 3},
           /*low_latency_order=*/0, /*potrf_order=*/1024, /*potrf_width=*/256,
-          /*trsm_order=*/512, /*trsv_order=*/32768,
+          /*trsm_order=*/512, /*trsv_order=*/32768, /*panel_group=*/256,
           /*sytd2=*/{{512, 8, 256}}};
 }
 
@@ -100,14 +93,15 @@ tuning fma_tuning(int capability) {
   return {capability, /*is_tensor=*/false, /*gemm=*/{}, tile, tile,
           /*low_latency_order=*/0, /*potrf_order=*/64 * order,
           /*potrf_width=*/16 * order, /*trsm_order=*/32 * order,
-          /*trsv_order=*/32768,
+          /*trsv_order=*/32768, /*panel_group=*/256,
           /*sytd2=*/{{512, 10, 256}}};
 }
 
 /** With more local memory, which whole tiles of a product need. */
 inline tuning float_tuning_90() {
   tuning shapes = fma_tuning<float>(90);
-  shapes.gemm = {{{128, 128, 16, 128, 2, 370}, 64, 64, 2},
+  shapes.potrf_order = 16384;
+  shapes.gemm = {{{128, 128, 16, 256, 1, 370}, 64, 32, 2},
                  {{ 64,  64, 16, 128, 4, 310}, 32, 32, 2}};
   return shapes;
 }

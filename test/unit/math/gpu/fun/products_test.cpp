@@ -79,21 +79,6 @@ TYPED_TEST(products, every_tile_shape_agrees) {
   });
 }
 
-TYPED_TEST(products, of_low_rank_are_exact) {
-  using T = TypeParam;
-  for (const auto& [m, k, n] :
-       {std::array{2, 32, 2}, {131, 32, 77}, {256, 64, 48}, {77, 64, 301}}) {
-    const MatrixXd a = random_integers(m, k), b = random_integers(k, n);
-    EXPECT_SAME(up<T>(a) * up<T>(b), times(a, b));
-    EXPECT_SAME(up<T>(a) * by_rows<T>(b), times(a, b));
-    const auto C = up<T>(times(a, a.transpose()));
-    const auto A = detail::view_of(up<T>(a));
-    detail::gemm(detail::current_stream(), -2, A, A.transpose(), 3,
-                 detail::view_of(C).lower(), detail::workspace::lean);
-    EXPECT_SAME(C, times(a, a.transpose()));
-  }
-}
-
 TEST(product, is_the_same_in_many_launches) {
   // The tensor path realigns its groups; the portable one minds the watchdog.
   const int inner = on_tensor_path()

@@ -3,7 +3,7 @@ R"=====(
 // the rows of the panel and of the permutation. For getrf_finish.cl, row c of `moves` gets
 // where the panel's row c came from, and where the row that was there went.
 //
-// Each item keeps ROWS rows in registers, rotated so that the current column comes first.
+// Each item keeps a row in registers, rotated so that the current column comes first.
 // For each column, every group sends its best row to all the others. So all groups must be
 // resident at once, which cooperative_launch.hpp sees to. If BATCHED, each group has an item
 // of a batch to itself instead, and a failed pivot is not reported.
@@ -15,12 +15,6 @@ R"=====(
 #define CANDIDATE 36
 
 typedef real candidate[CANDIDATE];
-
-typedef struct {
-  real x[32];
-  int place;     // after the exchanges so far
-  int distance;  // of the exchange that made it a pivot's row
-} row;
 
 // The first lane with the largest key. Its leading half most often decides.
 HELPER int best_lane(bits key) {
@@ -73,59 +67,40 @@ HELPER void receive_best(__local real* best, const __global packet* slots, int g
   best[PLACE] = await_packet(early, slots + PLACE, flag);
 }
 
-// Step c, with the pivot's row u. A zero pivot has only zeros below it, and they stay.
-HELPER void eliminate(row rows[ROWS], const __local real* u, int c) {
-  const int winner = as_bits(u[PLACE]);
-  const real pivot = u[0], reciprocal = 1 / pivot;
-  real factor[ROWS], kept[ROWS];
+// Takes the pivot's row u off x, if that `is_below` it, and rotates x. A zero pivot has only
+// zeros below it, and they stay.
+HELPER void eliminate(real x[32], const __local real* u, bool is_below) {
+  const real pivot = u[0];
+  real l = quotient(x[0], pivot, 1 / pivot);
+  if (fabs(pivot) < SMALLEST_NORMAL) l = pivot == 0 ? 0 : x[0] / pivot;
+  const real factor = is_below ? -l : 0, finished = is_below ? l : x[0];
 #pragma unroll
-  for (int p = 0; p < ROWS; ++p) {
-    row* r = rows + p;
-    if (r->place == winner) r->distance = winner - c;
-    r->place = r->place == winner ? c : r->place == c ? winner : r->place;
-    real l = quotient(r->x[0], pivot, reciprocal);
-    if (fabs(pivot) < SMALLEST_NORMAL) l = pivot == 0 ? 0 : r->x[0] / pivot;
-    const bool is_below = r->place > c;
-    factor[p] = is_below ? -l : 0;
-    kept[p] = is_below ? l : r->x[0];
-  }
-#pragma unroll
-  for (int j = 1; j <= 32; ++j) {
-    const real entry = load_run(u + j / RUN * RUN).entry[j % RUN];
-#pragma unroll
-    for (int p = 0; p < ROWS; ++p)
-      rows[p].x[j - 1] = j < 32 ? fma(factor[p], entry, rows[p].x[j % 32]) : kept[p];
-  }
+  for (int j = 1; j < 32; ++j)
+    x[j - 1] = fma(factor, load_run(u + j / RUN * RUN).entry[j % RUN], x[j]);
+  x[31] = finished;
 }
 
 KERNEL NAME(__global real* a_buffer, layout a_layout, __global int* swaps, layout swaps_layout,
             __global int* permutation, layout p_layout, __global int* moves, int pivots_before,
             __global status* word, __global packet* packets, int first_packet, uint first_flag) {
-  __local candidate own __attribute__((aligned(16))), all[BATCHED ? 1 : 32] __attribute__((aligned(16)));
+  __local candidate own __attribute__((aligned(16)));
+  __local candidate all[BATCHED ? 1 : 32] __attribute__((aligned(16)));
   __local bits keys[WARPS];
   const int item = BATCHED ? get_group_id(0) : 0, group = BATCHED ? 0 : get_group_id(0);
-  const int groups = BATCHED ? 1 : get_num_groups(0), top = (group * GROUP + ITEM) * ROWS;
+  const int groups = BATCHED ? 1 : get_num_groups(0), i = group * GROUP + ITEM;
   const matrix A = dense(view(a_buffer, batch_item(a_layout, item)), false);
   permutation += offset_of(batch_item(p_layout, item), 0, 0);
-  row rows[ROWS];
-  int sources[ROWS];
+  const int source = i < A.rows ? permutation[i] : 0;
+  int place = i;     // after the exchanges so far
+  int distance = 0;  // of the exchange that made it a pivot's row
+  real x[32];
 #pragma unroll
-  for (int p = 0; p < ROWS; ++p) {
-    const int i = rows[p].place = top + p;
-    sources[p] = i < A.rows ? permutation[i] : 0;
-#pragma unroll
-    for (int j = 0; j < 32; ++j) rows[p].x[j] = load_or_zero(at(A, i, j), i < A.rows && j < A.cols);
-  }
+  for (int j = 0; j < 32; ++j) x[j] = load_or_zero(at(A, i, j), i < A.rows && j < A.cols);
 
 #pragma unroll 1
   for (int c = 0; c < A.cols; ++c) {
-    bits key = 0;  // orders the rows by size; 0 for one that is finished
-    int choice = 0;
-#pragma unroll
-    for (int p = 0; p < ROWS; ++p) {
-      const bits size = (as_bits(rows[p].x[0]) << 1 >> 1) + 1;
-      if (c <= rows[p].place && top + p < A.rows && size > key) key = size, choice = p;
-    }
+    // It orders the rows by size, and is 0 for one that is finished.
+    const bits key = c <= place && i < A.rows ? (as_bits(x[0]) << 1 >> 1) + 1 : 0;
     const bool is_best = LANE == best_lane(key);
     if (is_best) keys[WARP] = key;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -134,20 +109,18 @@ KERNEL NAME(__global real* a_buffer, layout a_layout, __global int* swaps, layou
     const uint flag = first_flag + c;
     __global packet* slots = packets + first_packet + flag % 2 * groups * CANDIDATE;
     if (is_best_warp(keys)) {
+      if (is_best) {
 #pragma unroll
-      for (int p = 0; p < ROWS; ++p) {
-        if (!is_best || p != choice) continue;
-        own[PLACE] = as_real((bits)rows[p].place);
+        for (int j = 0; j < 32; ++j) own[j] = x[j];
+        own[PLACE] = as_real((bits)place);
         own[KEY] = as_real(key);
-#pragma unroll
-        for (int j = 0; j < 32; ++j) own[j] = rows[p].x[j];
-        PIN_INT(rows[p].place);  // or else the compiler picks each entry in turn
       }
       sync_warp();
       const real entry = LANE + c < 32 ? own[LANE] : 0;  // finished columns stay as they are
+      __global packet* slot = slots + group * CANDIDATE + LANE;
       if (groups == 1) own[LANE] = entry;
-      if (groups > 1) send(slots + group * CANDIDATE + LANE, entry, flag);
-      if (groups > 1 && LANE < 2) send(slots + group * CANDIDATE + PLACE + LANE, own[PLACE + LANE], flag);
+      if (groups > 1) send(slot, entry, flag);
+      if (groups > 1 && LANE < 2) send(slot + PLACE, own[PLACE + LANE], flag);
     }
     const __local real* best = groups == 1 ? own : all[0];
     if (groups > 32) {
@@ -157,24 +130,23 @@ KERNEL NAME(__global real* a_buffer, layout a_layout, __global int* swaps, layou
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    eliminate(rows, best, c);
-    if (!BATCHED && top == 0 && !usable_pivot(fabs(best[0])))
+    const int winner = as_bits(best[PLACE]);
+    if (place == winner) distance = winner - c;
+    place = place == winner ? c : place == c ? winner : place;
+    eliminate(x, best, place > c);
+    if (!BATCHED && i == 0 && !usable_pivot(fabs(best[0])))
       report_pivot(word, pivots_before + c, best[0]);
   }
 
+  if (i >= A.rows) return;
+#pragma unroll
+  for (int j = 0; j < 32; ++j) store_if(at(A, place, j + A.cols - 32), x[j], j + A.cols >= 32);
+  permutation[place] = source;
   moves += 64L * item;
-#pragma unroll
-  for (int p = 0; p < ROWS; ++p) {
-    const int i = top + p, place = rows[p].place;
-    if (i >= A.rows) return;
-#pragma unroll
-    for (int j = 0; j < 32; ++j) store_if(at(A, place, j + A.cols - 32), rows[p].x[j], j + A.cols >= 32);
-    permutation[place] = sources[p];
-    if (i < A.cols) moves[2 * i + 1] = place;
-    if (place < A.cols) {
-      moves[2 * place] = i;
-      swaps[offset_of(batch_item(swaps_layout, item), place, 0)] = rows[p].distance;
-    }
+  if (i < A.cols) moves[2 * i + 1] = place;
+  if (place < A.cols) {
+    moves[2 * place] = i;
+    swaps[offset_of(batch_item(swaps_layout, item), place, 0)] = distance;
   }
 }
 )====="

@@ -20,15 +20,16 @@ inline constexpr const char* getrf_finish_source =
 #include "stan/math/gpu/backend/nvidia/routines/getrf_finish.cl"
     ;  // NOLINT(whitespace/semicolon)
 
+inline constexpr int largest_panel_group = 512;
+
 /** Two candidates for each group: a row, its place, its key and padding. */
 inline constexpr int panel_packets = 2 * (lu_step + 4);
 
 template <typename T>
-kernel_spec getrf_spec(const tuning& shapes, panel_shape part, bool is_batch) {
-  kernel_spec spec =
-      spec_of<T>(shapes, {"tensor_getrf_panel", "fma_getrf_panel"},
-                 {getrf_source}, part.group);
-  spec.define("ROWS", part.rows / part.group).define("BATCHED", is_batch);
+kernel_spec getrf_spec(const tuning& shapes, int group, bool is_batch) {
+  kernel_spec spec = spec_of<T>(
+      shapes, {"tensor_getrf_panel", "fma_getrf_panel"}, {getrf_source}, group);
+  spec.define("BATCHED", is_batch);
   return spec;
 }
 
@@ -44,7 +45,7 @@ kernel_spec getrf_finish_spec(const tuning& shapes, int columns) {
 /** Calls `start(kernel, moves)` to launch getrf.cl, and finishes the step. */
 template <typename T, typename Start>
 void getrf_step(stream& on, const tuning& shapes, const lu_panel<T>& panel,
-                panel_shape part, Start start) {
+                int group, Start start) {
   const view<T>& A = panel.rows;
   const int columns = A.is_batch() ? 8 : 2;
   const index warps = A.count * ceil_div(A.cols - panel.width, columns);
@@ -53,7 +54,7 @@ void getrf_step(stream& on, const tuning& shapes, const lu_panel<T>& panel,
   if (warps > 0)
     with_kernel(on, getrf_finish_spec<T>(shapes, columns),
                 [&](kernel& k) { finish = &k; });
-  with_kernel(on, getrf_spec<T>(shapes, part, A.is_batch()),
+  with_kernel(on, getrf_spec<T>(shapes, group, A.is_batch()),
               [&](kernel& k) { start(k, moves.buffer()); });
   if (finish != nullptr)
     launch(on, *finish, ceil_div(warps, finish->group / 32), A, moves.buffer(),
@@ -65,26 +66,26 @@ bool getrf(stream& on, const tuning& shapes, const lu_panel<T>& panel,
            cooperative_launcher& launcher) {
   const view<T> A = panel.entries();
   const index units = on.device().info.compute_units;
-  for (const panel_shape& part : shapes.panel) {
-    const index groups = ceil_div(A.rows, part.rows);
-    if (groups > part.most_groups || groups > units) continue;
-    getrf_step(on, shapes, panel, part, [&](kernel& k, cl_mem moves) {
-      launcher.launch(on, k, groups, lu_step, A, panel.swaps, panel.permutation,
-                      moves, panel.pivots);
-    });
-    return true;
-  }
-  return false;
+  // Up to 32 groups exchange their rows in one round.
+  const int group = A.rows <= shapes.panel_group * (std::min<index>)(units, 32)
+                        ? shapes.panel_group
+                        : largest_panel_group;
+  if (A.rows > group * units) return false;
+  getrf_step(on, shapes, panel, group, [&](kernel& k, cl_mem moves) {
+    launcher.launch(on, k, ceil_div(A.rows, group), lu_step, A, panel.swaps,
+                    panel.permutation, moves, panel.pivots);
+  });
+  return true;
 }
 
 template <typename T>
 bool getrf_items(stream& on, const tuning& shapes, const lu_panel<T>& panel) {
   const view<T> A = panel.entries();
-  constexpr int most_rows = 512;
-  if (panel.rows.cols <= lu_step / 2 || A.rows > most_rows) return false;
-  const int rows = (std::max)(power_of_two_for(A.rows, most_rows), 32);
-  const panel_shape part{rows, (std::min)(rows, most_rows / 2), 1};
-  getrf_step(on, shapes, panel, part, [&](kernel& k, cl_mem moves) {
+  if (panel.rows.cols <= lu_step / 2 || A.rows > largest_panel_group)
+    return false;
+  const int group =
+      (std::max)(power_of_two_for(A.rows, largest_panel_group), 32);
+  getrf_step(on, shapes, panel, group, [&](kernel& k, cl_mem moves) {
     launch(on, k, A.count, A, panel.swaps, panel.permutation, moves,
            panel.pivots, cl_mem{}, 0, cl_uint{0});
   });

@@ -87,21 +87,24 @@ HELPER void share_runs(__local real* slab, const run from[SHARE], bool by_rows, 
   }
 }
 
+// It goes down one column of sums and up the next, so that each product shares a factor with
+// the one before, which saves reading a register.
 HELPER void multiply_slab(block sum[BLOCKS_M][BLOCKS_N], const __local real* stage) {
+  enum { rows = BLOCKS_M * RUN };
 #pragma unroll
   for (int k = 0; k < DEPTH; ++k) {
+    run a[BLOCKS_M], b[BLOCKS_N];
 #pragma unroll
-    for (int j = 0; j < BLOCKS_N; ++j) {
-      const run b = load_run(stage + SLAB + k * TILE_PITCH + FIRST_COLUMN + 4 * RUN * j);
+    for (int i = 0; i < BLOCKS_M; ++i)
+      a[i].all = crossed(load_run(stage + k * TILE_PITCH + FIRST_ROW + 8 * RUN * i).all);
 #pragma unroll
-      for (int i = 0; i < BLOCKS_M; ++i) {
-        const run a = load_run(stage + k * TILE_PITCH + FIRST_ROW + 8 * RUN * i);
+    for (int j = 0; j < BLOCKS_N; ++j)
+      b[j] = load_run(stage + SLAB + k * TILE_PITCH + FIRST_COLUMN + 4 * RUN * j);
 #pragma unroll
-        for (int c = 0; c < RUN; ++c) {
-          run* to = &sum[i][j].column[c];
-          to->all = fma(crossed(a.all), (reals)b.entry[c], to->all);
-        }
-      }
+    for (int e = 0; e < rows * BLOCKS_N * RUN; ++e) {
+      const int j = e / rows, i = j % 2 == 0 ? e % rows : rows - 1 - e % rows;
+      real* to = &sum[i / RUN][j / RUN].column[j % RUN].entry[i % RUN];
+      *to = fma(a[i / RUN].entry[i % RUN], b[j / RUN].entry[j % RUN], *to);
     }
   }
 }

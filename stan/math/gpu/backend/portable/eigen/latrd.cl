@@ -114,26 +114,45 @@ KERNEL latrd_finish(__global real* a_buffer, layout a_layout, __global real* p_b
                     __global real* y_buffer, layout y_layout, __global const real* dots,
                     int done, int tiles, __global real* next_buffer, layout next_layout,
                     __global real* result_buffer, layout result_layout) {
-  __local real partial[3 * GROUP], first_row[2 * PANEL], with_v[2 * PANEL];
+  __local real partial[3 * GROUP], first_row[2 * PANEL], with_x[2 * PANEL], with_v[2 * PANEL];
   const matrix A = view(a_buffer, a_layout), P = view(p_buffer, p_layout), Y = view(y_buffer, y_layout);
   __global const real* x = x_buffer + x_layout.offset;
   const int lane = ITEM & (LANES - 1), bank = ITEM / LANES, i = get_group_id(0) * LANES + lane;
   const int row = min(i, A.rows - 1);
-  const reflector h = larfg(x[0], dots[2 * done]);
-  const real corner_entry = *at(A, 0, 0), z0 = dots[2 * done + 1], edge = *at(A, row, 0);
-  const real v = i == 0 ? 1 : h.scale * x[row];
 
-  real z = 0, totals[3] = {0, 0, 0};
-#pragma unroll 4
-  for (int k = bank; k < Y.cols; k += BANKS) z += *at(Y, row, k);
-  for (int t = ITEM; t < tiles; t += GROUP) totals[0] += dots[2 * done + 2 + t];
+  // Loads go in batches, as the step is mostly waits for memory.
+  enum { share = 2 * PANEL / BANKS, at_once = 8 };
+  const real x0 = x[0], x_i = x[row], squares = dots[2 * done], z0 = dots[2 * done + 1];
+  const real corner_entry = *at(A, 0, 0), edge = *at(A, row, 0);
+  real panel_row[share], z = 0, totals[3] = {0, 0, 0};
+#pragma unroll 8
+  for (int e = 0; e < share; ++e) {
+    const int q = bank + e * BANKS;
+    panel_row[e] = q < 2 * done ? *at(P, row, filled(q, done)) : 0;
+  }
+  for (int first = 0; first * BANKS < Y.cols || first * GROUP < tiles; first += at_once) {
+#pragma unroll
+    for (int e = 0; e < at_once; ++e) {
+      const int k = bank + (first + e) * BANKS, t = ITEM + (first + e) * GROUP;
+      const real y = *at(Y, row, min(k, Y.cols - 1)), dot = dots[2 * done + 2 + min(t, tiles - 1)];
+      z += k < Y.cols ? y : 0;
+      totals[0] += t < tiles ? dot : 0;
+    }
+  }
+  for (int q = ITEM; q < 2 * done; q += GROUP) {
+    first_row[q] = *at(P, 0, filled(partner(q, done), done));
+    with_x[q] = dots[partner(q, done)];
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  const reflector h = larfg(x0, squares);
+  const real v = i == 0 ? 1 : h.scale * x_i;
   for (int q = ITEM; q < 2 * done; q += GROUP) {
     const int other = partner(q, done);
-    const real mine = *at(P, 0, filled(q, done));
-    first_row[q] = *at(P, 0, filled(other, done));
-    with_v[q] = first_row[q] + h.scale * dots[other];
+    const real mine = first_row[other];
+    with_v[q] = first_row[q] + h.scale * with_x[q];
     totals[1] += mine * with_v[q];
-    totals[2] += (mine + h.scale * dots[q]) * with_v[q];
+    totals[2] += (mine + h.scale * with_x[other]) * with_v[q];
   }
   group_sums(totals, 3, partial);
   const real form = corner_entry + h.scale * (2 * z0 + h.scale * partial[0]) - partial[2 * GROUP];
@@ -142,11 +161,12 @@ KERNEL latrd_finish(__global real* a_buffer, layout a_layout, __global real* p_b
 
   // Row i of the true matrix times v, and its entry in column 0, both less A(i, 0).
   real times_v = h.scale * z, entry = 0;
-#pragma unroll 4
-  for (int q = bank; q < 2 * done; q += BANKS) {
-    const real p = *at(P, row, filled(q, done));
-    times_v -= p * with_v[q];
-    entry -= p * first_row[q];
+#pragma unroll 8
+  for (int e = 0; e < share; ++e) {
+    const int q = bank + e * BANKS;
+    if (q >= 2 * done) continue;
+    times_v -= panel_row[e] * with_v[q];
+    entry -= panel_row[e] * first_row[q];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   partial[ITEM] = times_v;

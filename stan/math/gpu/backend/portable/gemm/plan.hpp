@@ -116,7 +116,8 @@ inline gemm_schedule schedule_shape(const gemm_shape& shape,
   const auto rounds = [&](index groups) {
     const auto whole = static_cast<double>(ceil_div(groups, units));
     // A thin product waits for memory, unless a unit has all its groups.
-    const double missing = size.has_long_sums() ? shape.resident - whole : 0;
+    const double missing =
+        size.has_long_sums() && groups > 0 ? shape.resident - whole : 0;
     return whole + 0.6 * (std::max)(missing, 0.0);
   };
 
