@@ -35,7 +35,7 @@ struct sytd2_shape {
   int columns;  ///< at most 15
   int group;
 
-  int local_entries() const { return rows * columns + group; }
+  int local_entries() const { return rows * columns + 2 * group; }
 };
 
 /** The kernels for one compute capability. */
@@ -54,8 +54,8 @@ struct tuning {
   std::vector<sytd2_shape> sytd2;  ///< smallest first
 };
 
-// A tile is: {rows, columns, depth, group, resident groups, GFLOP/s}, a warp's
-// rows and columns, stages, lockstep.
+// A tile is: {rows, columns, depth, group, resident groups, GFLOP/s, deepest},
+// a warp's rows and columns, stages, lockstep.
 // clang-format off
 inline tuning tuning_90() {
   return {/*capability=*/90, /*is_tensor=*/true,
@@ -63,7 +63,8 @@ inline tuning tuning_90() {
            {{128,  64, 16, 256, 1, 450}, 32, 32, 5},
            {{ 64,  64, 16, 128, 2, 410}, 32, 32, 5},
            {{ 32,  32, 16, 128, 4, 260}, 16, 16, 5},
-           {{128,  16, 16, 128, 2, 150}, 32, 16, 5}},
+           {{128,  16, 16, 128, 2, 150}, 32, 16, 5},
+           {{128,  64, 16, 128, 2, 520, 128}, 64, 32, 3}},
           /*dataflow=*/   {{64, 64, 16, 128, 2, 0}, 32, 32, 5},
           /*low_latency=*/{{64, 64, 16, 128, 1, 0}, 32, 32, 7},
           /*low_latency_order=*/6000, /*potrf_order=*/8192,
@@ -101,7 +102,7 @@ tuning fma_tuning(int capability) {
 inline tuning float_tuning_90() {
   tuning shapes = fma_tuning<float>(90);
   shapes.potrf_order = 16384;
-  shapes.gemm = {{{128, 128, 16, 256, 1, 370}, 64, 32, 2},
+  shapes.gemm = {{{128, 128, 16, 128, 2, 370}, 64, 64, 2},
                  {{ 64,  64, 16, 128, 4, 310}, 32, 32, 2}};
   return shapes;
 }

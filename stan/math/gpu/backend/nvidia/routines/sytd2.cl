@@ -5,7 +5,7 @@ R"=====(
 // their rows. In step k a group sends two numbers for each column: its entry in row k,
 // and z, its product with the part of x below row k. From those of all groups it works
 // out v, w and the next x. So all groups must be resident at once; one leaves when its
-// last column has been sent. The last group writes the results.
+// last column has been sent. The last group writes the tridiagonal.
 
 #define WARPS (GROUP / 32)
 #define SUMS 16  // one for each column, and the last for x's squares
@@ -51,6 +51,7 @@ KERNEL NAME(__global real* a_buffer, layout a_layout, __global real* x_buffer,
             layout x_layout, __global real* result_buffer, layout result_layout,
             __global packet* packets, int first_packet, uint first_flag) {
   __local real tile[COLUMNS][ROWS * GROUP], z_parts[WARPS][SUMS], xz_parts[WARPS], x_k;
+  __local real2 own_vw[WARPS][SUMS];
   __local row own[COLUMNS], head;  // the rows of the group's columns, and row k
   const matrix A = dense(view(a_buffer, a_layout), false);
   const matrix result = view(result_buffer, result_layout);
@@ -123,8 +124,11 @@ KERNEL NAME(__global real* a_buffer, layout a_layout, __global real* x_buffer,
     const bool is_live = first + LANE > k;
     const real v_own = is_live ? h.scale * r.x : 0;
     const real w_own = is_live ? h.tau * (r.edge + h.scale * r.z) - shift * v_own : 0;
+    if (LANE < COLUMNS) own_vw[WARP][LANE] = (real2)(v_own, w_own);
+    if (ITEM < COLUMNS && is_live && first + ITEM < m) *at(A, first + ITEM, k - 1) = v_own;
+    sync_warp();
 #pragma unroll
-    for (int c = 0; c < COLUMNS; ++c) v_j[c] = from_lane(v_own, c), w_j[c] = from_lane(w_own, c);
+    for (int c = 0; c < COLUMNS; ++c) v_j[c] = own_vw[WARP][c].x, w_j[c] = own_vw[WARP][c].y;
 #pragma unroll
     for (int p = 0; p < ROWS; ++p) {
       const int i = ITEM + p * GROUP;
@@ -132,7 +136,6 @@ KERNEL NAME(__global real* a_buffer, layout a_layout, __global real* x_buffer,
       v[p] = h.scale * rows[p].x;
       w[p] = h.tau * (rows[p].edge + h.scale * rows[p].z) - shift * v[p];
       rows[p].x = rows[p].edge - v[p] * w0 - w[p];
-      if (is_last) *at(A, i, k - 1) = v[p];
     }
     if (is_last && ITEM == 0) {
       *at(result, k, 0) = head.edge - 2 * w0;

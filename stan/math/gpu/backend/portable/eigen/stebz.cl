@@ -19,14 +19,19 @@ HELPER real rescaling(real x) { return as_float(min(314U - (as_uint(x) >> 23), 2
 HELPER int count_below(__global const row* rows, int order, real x) {
   int count = 0;
   real before = 0, minor = 1;
+  row ahead[STEPS];  // loaded while the steps before them are taken
+#pragma unroll
+  for (int i = 0; i < STEPS; ++i) ahead[i] = rows[i];
   for (int first = 0; first < order; first += STEPS) {
+    __global const row* later = rows + min(first + STEPS, order - STEPS);
     const real scale = rescaling(fabs(before) + fabs(minor));
     before *= scale;
     minor *= scale;
 #pragma unroll
     for (int i = 0; i < STEPS; ++i) {
-      const row r = rows[first + i];
-      const real next = (r.x - x) * minor - r.y * before;
+      const row r = ahead[i];
+      ahead[i] = later[i];
+      const real next = fma(r.x - x, minor, -r.y * before);
       count += signbit(next) ^ signbit(minor);
       before = minor;
       minor = next;

@@ -27,10 +27,11 @@ inline constexpr const char* carry_source =
 struct gemm_shape {
   int tile_m;
   int tile_n;
-  int depth;      ///< columns of A and B in a slab
-  int group;      ///< work-items
-  int resident;   ///< groups that share a compute unit
-  double gflops;  ///< of one compute unit; for comparing shapes
+  int depth;        ///< columns of A and B in a slab
+  int group;        ///< work-items
+  int resident;     ///< groups that share a compute unit
+  double gflops;    ///< of one compute unit; for comparing shapes
+  int deepest = 0;  ///< the longest sums that it suits; 0 for any
 
   /** Whether a work-item has the registers to hold each sum in two parts. */
   bool can_carry() const { return group == 1 || tile_m * tile_n <= 32 * group; }
@@ -109,15 +110,19 @@ inline gemm_schedule schedule_shape(const gemm_shape& shape,
   const index tiles = ceil_div(size.m, shape.tile_m) * tile_cols -
                       (lower ? tile_cols * (tile_cols - 1) / 2 : 0);
   const double entries = static_cast<double>(shape.tile_m) * shape.tile_n;
+  const bool is_shallow = shape.deepest > 0;
+  const double gflops =
+      shape.gflops / (is_shallow && size.k > shape.deepest ? 2 : 1);
   const auto time = [&](double rounds, index inner) {
     return rounds * 2e-3 * entries *
-           (static_cast<double>(inner) + tile_overhead) / shape.gflops;
+           (static_cast<double>(inner) + tile_overhead) / gflops;
   };
   const auto rounds = [&](index groups) {
     const auto whole = static_cast<double>(ceil_div(groups, units));
     // A thin product waits for memory, unless a unit has all its groups.
-    const double missing =
-        size.has_long_sums() && groups > 0 ? shape.resident - whole : 0;
+    const double missing = (is_shallow || size.has_long_sums()) && groups > 0
+                               ? shape.resident - whole
+                               : 0;
     return whole + 0.6 * (std::max)(missing, 0.0);
   };
 
