@@ -50,8 +50,10 @@ def main() -> None:
         sys.exit(__doc__)
     folder, words = Path(sys.argv[1]).resolve(), sys.argv[2:]
     orders = [int(w) for w in words if w.isdigit()] or ORDERS
+    # The gpu_ functions take the device with or without the variable.
     names = ([w for w in words if not w.isdigit()] or
-             sorted(path.stem for path in folder.glob("auto/*.stan")))
+             sorted(path.stem for path in folder.glob("auto/*.stan")
+                    if not re.search(r"\bgpu_\w+\(", path.read_text())))
     print(" " * 24 + "".join(f"{order:8}" for order in orders))
     cells = []
     for name in names:

@@ -29,7 +29,7 @@ class MachineCode(Case):
                 "-mlink-builtin-bitcode", "-Xclang", LIBCLC, "-o", "k.ptx")
             for target in targets:
                 report = self.succeed(ptxas, "-v", f"-arch={target}", "k.ptx")
-                if variant.startswith(("fma70", "fma80")):
+                if "fma" in variant:
                     self.assertIn(" 0 bytes spill stores", report, source)
             local_bytes[source.stem] = int(
                 re.search(r"(\d+) bytes smem", report).group(1))

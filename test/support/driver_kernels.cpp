@@ -89,7 +89,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
   const std::size_t limit = std::max(d.kernel_group_limit, d.group_limit);
   if (limit != 0 && items > limit) return CL_INVALID_WORK_GROUP_SIZE;
 
-  // Only 32 KiB of local memory is promised; the tensor path knows its card.
+  // Only 32 KiB of local memory is promised; NVIDIA's kernels know their card.
   std::array<char, 256> name{};
   cl_ulong local_bytes = 0;
   cl_device_id device = nullptr;
@@ -105,8 +105,10 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
     if (const cl_int code = d.on_launch(name.data(), global[0] / items))
       return code;
   }
-  const bool tensor = std::strstr(name.data(), "tensor_") != nullptr;
-  if ((d.local_bytes != 0 || !tensor) &&
+  const std::string family(name.data(), std::strcspn(name.data(), "_"));
+  const bool is_nvidias =
+      family == "tensor" || family == "fma" || family == "team";
+  if ((d.local_bytes != 0 || !is_nvidias) &&
       local_bytes > (d.local_bytes != 0 ? d.local_bytes : 32 << 10))
     return CL_OUT_OF_RESOURCES;
   return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global,

@@ -1,6 +1,7 @@
 #ifndef TEST_SUPPORT_WORKLOAD_HPP_
 #define TEST_SUPPORT_WORKLOAD_HPP_
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -57,11 +58,12 @@ void check_every_kernel(int n) {
   EXPECT_CLOSE(inverse(items)[1], eigen_inverse(a), ulps);
   EXPECT_CLOSE(cholesky_decompose(crossprod(items))[2],
                eigen_cholesky(times(s, s)), 10 * ulps);
-  const math::vecchia_gpu<T> points(a.topLeftCorner(5, 1), 4);
+  const int m = std::min(n, 5);
+  const math::vecchia_gpu<T> points(a.topLeftCorner(m, 1), m - 1);
   EXPECT_CLOSE(
-      gp_log_marginal_gradient(cov::constant(1), points, S.col(0).head(5), 1)
+      gp_log_marginal_gradient(cov::constant(1), points, S.col(0).head(m), 1)
           .d_y,
-      -times(eigen_inverse(eye(5).array() + 1), s.col(0).head(5)), ulps);
+      -times(eigen_inverse(eye(m).array() + 1), s.col(0).head(m)), ulps);
   math::rng_gpu rng(1);
   EXPECT_LT(log_sum_exp(log(math::uniform_rng<T>(n, 2, rng).array())),
             std::log(2 * n));

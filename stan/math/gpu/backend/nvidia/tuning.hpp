@@ -102,7 +102,7 @@ tuning fma_tuning(int capability) {
 inline tuning float_tuning_90() {
   tuning shapes = fma_tuning<float>(90);
   shapes.potrf_order = 16384;
-  shapes.gemm = {{{128, 128, 16, 128, 2, 370}, 64, 64, 2},
+  shapes.gemm = {{{128, 128, 16, 256, 1, 345}, 64, 32, 2},
                  {{ 64,  64, 16, 128, 4, 310}, 32, 32, 2}};
   return shapes;
 }

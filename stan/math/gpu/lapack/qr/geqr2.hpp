@@ -5,6 +5,9 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <cmath>
+#include <limits>
+
 #include "stan/math/gpu/blas/trsm.hpp"
 #include "stan/math/gpu/core/larfg.hpp"
 #include "stan/math/gpu/expr/reduce.hpp"
@@ -16,8 +19,16 @@ namespace stan::math::gpu::detail {
  * V^T V. */
 template <typename T>
 void larft(stream& on, const block_reflector<T>& H) {
-  const view<T> G = allocate_like(on, H.T);
-  syrk(on, H.V.transpose(), G);
+  // The rounding errors of columns that are alike would add up, and spoil H's
+  // orthogonality. So V is split, and its leading digits multiply exactly.
+  const view<T> high = allocate_like(on, H.V), low = allocate_like(on, H.V),
+                G = allocate_like(on, H.T);
+  const T unit = std::ldexp(T{1}, std::numeric_limits<T>::digits / 2 - 1);
+  map(on, high, {"rint(x0 * s0) / s0", H.V, unit});
+  map(on, low, {"x0 - x1", H.V, high});
+  syrk(on, high.transpose(), G);
+  gemm(on, 1, low.transpose(), H.V, 1, G, workspace::ample);
+  gemm(on, 1, high.transpose(), low, 1, G, workspace::ample);
   map(on, G.diagonal(), {"x0 / 2", G.diagonal()});
   map(on, H.T, {"(real)(i == j)"});
   trsm(on, upper_triangle(G), H.T);

@@ -100,6 +100,14 @@ TYPED_TEST(eigen_sym, is_accurate_on_hard_spectra) {
     expect_accurate_eigen<TypeParam>(scale * random(60, 60));
 }
 
+TYPED_TEST(eigen_sym, keeps_the_vectors_of_equal_correlations_orthogonal) {
+  const int n = 300;
+  const MatrixXd Z =
+      down(eigenvectors_sym(up<TypeParam>(0.7 * eye(n).array() + 0.3)));
+  EXPECT_LE(norm(eye(n) - times(Z, Z.transpose())),
+            4 * n * roundoff<TypeParam>);
+}
+
 TYPED_TEST(eigen_sym, gives_known_values_and_signs) {
   using T = TypeParam;
   constexpr int n = 99;

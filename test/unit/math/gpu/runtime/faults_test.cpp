@@ -154,6 +154,7 @@ TEST(faults, in_an_assignment_leave_the_target_as_it_was) {
   const matrix_gpu B = up(L3());
   for (const auto& assign : std::vector<std::function<void()>>{
            [&] { A = B; }, [&] { A += A.transpose(); }, [&] { A *= B; }}) {
+    assign();  // a fault in building a kernel may only bring on another
     int number = 0;
     for (;; ++number) {
       A = up(S3());

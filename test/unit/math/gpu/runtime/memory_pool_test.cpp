@@ -30,8 +30,10 @@ TEST(memory, on_nvidia_a_matrix_may_fill_the_card) {
   in_child_process([] {
     driver().compute_capability = 61;
     driver().largest_allocation = mebibyte;
-    driver().memory_bytes = 21 * mebibyte;
     const MatrixXd ones = lower(MatrixXd::Ones(1100, 1100));
+    down(up(ones));  // makes any staging memory, which is the host's
+    opencl_context.release_memory();
+    driver().memory_bytes = driver().live_bytes + 21 * mebibyte;
     EXPECT_SAME(cholesky_decompose(up(min_matrix(1100))), ones);
     EXPECT_ERROR(std::system_error, cholesky_decompose(math::identity(1300)),
                  "bytes wanted");
