@@ -26,10 +26,9 @@ bool is_right(const problem& p, const MatrixXd& R) {
   const auto lower = R.triangularView<Eigen::Lower>();
   const auto L = p.A.triangularView<Eigen::Lower>();
   const auto near = [&](const VectorXd& got, const VectorXd& wanted) {
-    const double allowed = p.kind == task::inverse_float ? 1e-1
-                           : is_float(p.kind)            ? 1e-4
-                           : p.kind == task::inverse     ? 1e-6
-                                                         : 1e-11;
+    const double allowed = is_float(p.kind)          ? 1e-4
+                           : p.kind == task::inverse ? 1e-6
+                                                     : 1e-11;
     return (got - wanted).norm() <= allowed * wanted.norm();
   };
   switch (p.kind) {
@@ -192,9 +191,10 @@ void lu_float_and_thin(const sizes& orders) {
   for (const int n : orders) {
     const MatrixXd A = random_matrix(n, n);
     const MatrixXd S = from_matrix_gpu(positive_definite(matrix_gpu(A)));
-    contest("cuda", "LU", {task::lu, A, none});
+    // Well conditioned, but only with pivoting.
+    const MatrixXd reversed = S.colwise().reverse();
     contest("cuda", "LU, float", {task::lu_float, A, none});
-    contest("cuda", "inverse, float", {task::inverse_float, A, none});
+    contest("cuda", "inverse, float", {task::inverse_float, reversed, none});
     contest("cuda", "Cholesky, float", {task::cholesky_float, S, none});
     for (const int side : {8, 64}) {
       const MatrixXd B = random_matrix(n, side);
@@ -221,7 +221,7 @@ void versus_peer(const std::string& name, const sizes& orders) {
     const MatrixXd S = from_matrix_gpu(positive_definite(matrix_gpu(A)));
     const MatrixXd b = random_matrix(n, 1);
     contest(name, "multiply A B", {task::multiply, A, S});
-    if (name == "cuda") {
+    if (name == "cuda" && n < 10000) {
       contest(name, "multiply A B'", {task::multiply, A, S, false, true});
       contest(name, "multiply A' B", {task::multiply, A, S, true, false});
       contest(name, "multiply A' B'", {task::multiply, A, S, true, true});
@@ -232,6 +232,7 @@ void versus_peer(const std::string& name, const sizes& orders) {
     contest(name, "lower_triangular_inverse",
             {task::triangular_inverse, S, none});
     contest(name, "inverse_spd", {task::inverse_spd, S, none});
+    if (name == "cuda") contest(name, "LU", {task::lu, A, none});
     contest(name, "inverse", {task::inverse, A, none});
     contest(name, "solve, one vector", {task::triangular_solve, S, b});
     math::opencl_context.release_memory();

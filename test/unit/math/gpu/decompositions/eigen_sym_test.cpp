@@ -100,6 +100,23 @@ TYPED_TEST(eigen_sym, is_accurate_on_hard_spectra) {
     expect_accurate_eigen<TypeParam>(scale * random(60, 60));
 }
 
+TYPED_TEST(eigen_sym, counts_values_where_the_minors_underflow) {
+  using T = TypeParam;
+  const int n = 603;
+  for (const double coupling : {0.0, 1e-20, 1e-10, 1e-5}) {
+    VectorXd d = VectorXd::Zero(n);
+    for (int i = 0; i < n; i += 50) d(i) = i % 3 - 1;
+    MatrixXd a = d.asDiagonal();
+    a.diagonal(1).setConstant(coupling);
+    a.diagonal(-1).setConstant(coupling);
+    std::sort(d.begin(), d.end());
+    const VectorXd values = down(eigenvalues_sym(up<T>(a)));
+    EXPECT_LE((values - d).cwiseAbs().maxCoeff(),
+              2 * coupling + 4 * roundoff<T>);
+    EXPECT_NEAR(values.sum(), d.sum(), n * roundoff<T>);
+  }
+}
+
 TYPED_TEST(eigen_sym, keeps_the_vectors_of_equal_correlations_orthogonal) {
   const int n = 300;
   const MatrixXd Z =

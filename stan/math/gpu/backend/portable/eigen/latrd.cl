@@ -121,32 +121,40 @@ KERNEL latrd_finish(__global real* a_buffer, layout a_layout, __global real* p_b
   const int row = min(i, A.rows - 1);
 
   // Loads go in batches, as the step is mostly waits for memory.
-  enum { share = 2 * PANEL / BANKS, at_once = 8 };
+  enum { share = 2 * PANEL / BANKS, own = (2 * PANEL - 1) / GROUP + 1, at_once = 5 };
   const real x0 = x[0], x_i = x[row], squares = dots[2 * done], z0 = dots[2 * done + 1];
   const real corner_entry = *at(A, 0, 0), edge = *at(A, row, 0);
-  real panel_row[share], z = 0, totals[3] = {0, 0, 0};
+  real panel_row[share], own_first[own], own_dot[own], z = 0, totals[3] = {0, 0, 0};
 #pragma unroll 8
   for (int e = 0; e < share; ++e) {
     const int q = bank + e * BANKS;
     panel_row[e] = q < 2 * done ? *at(P, row, filled(q, done)) : 0;
   }
+  for (int e = 0; e < own; ++e) {
+    const int q = ITEM + e * GROUP;
+    own_first[e] = q < 2 * done ? *at(P, 0, filled(partner(q, done), done)) : 0;
+    own_dot[e] = q < 2 * done ? dots[partner(q, done)] : 0;
+  }
   for (int first = 0; first * BANKS < Y.cols || first * GROUP < tiles; first += at_once) {
+    real y[at_once], form[at_once];
 #pragma unroll
     for (int e = 0; e < at_once; ++e) {
       const int k = bank + (first + e) * BANKS, t = ITEM + (first + e) * GROUP;
-      const real y = *at(Y, row, min(k, Y.cols - 1)), dot = dots[2 * done + 2 + min(t, tiles - 1)];
-      z += k < Y.cols ? y : 0;
-      totals[0] += t < tiles ? dot : 0;
+      y[e] = k < Y.cols ? *at(Y, row, k) : 0;
+      form[e] = t < tiles ? dots[2 * done + 2 + t] : 0;
     }
+#pragma unroll
+    for (int e = 0; e < at_once; ++e) z += y[e], totals[0] += form[e];
   }
-  for (int q = ITEM; q < 2 * done; q += GROUP) {
-    first_row[q] = *at(P, 0, filled(partner(q, done), done));
-    with_x[q] = dots[partner(q, done)];
+  for (int e = 0; e < own; ++e) {
+    const int q = ITEM + e * GROUP;
+    if (q < 2 * done) first_row[q] = own_first[e], with_x[q] = own_dot[e];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
   const reflector h = larfg(x0, squares);
   const real v = i == 0 ? 1 : h.scale * x_i;
+#pragma unroll 1
   for (int q = ITEM; q < 2 * done; q += GROUP) {
     const int other = partner(q, done);
     const real mine = first_row[other];

@@ -36,13 +36,14 @@ view<T> stebz(stream& on, const view<T>& tridiagonal, T largest) {
 
   // A lane more for each eigenvalue is free while the device has idle ones.
   const int lanes = on.device().kind == device_class::cpu ? 1
-                    : n <= 1024                           ? 32
-                    : n <= 4096                           ? 8
-                                                          : 4;
-  kernel& k = kernel_for(
-      on, kernel_spec::of<T>("stebz", {stebz_source}, on.device().group)
-              .define("STEPS", steps)
-              .define("MOST_LANES", lanes));
+                    : n <= 1024                           ? 16
+                    : n <= 4096                           ? 4
+                                                          : 2;
+  kernel& k =
+      kernel_for(on, kernel_spec::of<T>("stebz", {stebz_source},
+                                        (std::min)(on.device().group, 128))
+                         .define("STEPS", steps)
+                         .define("MOST_LANES", lanes));
   view<T> values = allocate<T>(on, n, 1);
   launch_in_pieces(on, k, ceil_div(n * (std::min)(lanes, k.group), k.group),
                    300 * n * k.group, rows.buffer(), narrow(order),

@@ -85,7 +85,7 @@ class latrd_steps {
   }
 
  private:
-  static constexpr index tiles_across = 44;  ///< enough to fill a GPU
+  static constexpr index tiles_across = 36;  ///< enough to fill a GPU
   static constexpr index most_rows = 8;      ///< of a tile, for each lane
 
   kernel& build(const char* name, index rows) const {
