@@ -35,7 +35,7 @@ inline tuning gpu_tuning() {
           {{128, 128, 16, 256, 2, 325},
            { 64,  64, 16, 128, 4, 300}},
           {/*triangle=*/32, /*trsv=*/256, /*lu_panel=*/8, /*lu_block=*/512,
-           /*qr_panel=*/128, /*sytd2=*/1536, /*band=*/32, /*two_stage=*/7000}};
+           /*qr_panel=*/128, /*sytd2=*/1536, /*band=*/32, /*two_stage=*/6000}};
 }
 
 /** With 128 registers for 8 or 16 work-items, larger tiles spill. */

@@ -12,14 +12,15 @@
 
 namespace stan::math::gpu::detail {
 
-/** A = H^T A H, in the lower half of a symmetric A. */
+/** A = H^T A H, in the lower half of a symmetric A. H.V is the first quarter of
+ * `work`. */
 template <typename T>
-void larfy(stream& on, const block_reflector<T>& H, const view<T>& A) {
+void larfy(stream& on, const block_reflector<T>& H, const view<T>& A,
+           const view<T>& work) {
   const index b = H.V.cols;
-  const view<T> X = allocate_like(on, H.V), M = allocate_like(on, H.T),
-                P = allocate<T>(on, A.rows, 3 * b),  // (V W V)
-      W = P.right_of(b).left(b);
-  assign(on, P.left(b), H.V);
+  const view<T> P = work.left(3 * b),  // (V W V)
+      W = P.right_of(b).left(b), X = work.right_of(3 * b),
+                M = allocate_like(on, H.T);
   assign(on, P.right_of(2 * b), H.V);
   gemm(on, 1, H.V, H.T, 0, X, workspace::lean);
   gemm(on, 1, A.lower(), X, 0, W, workspace::ample);
@@ -33,16 +34,17 @@ void larfy(stream& on, const block_reflector<T>& H, const view<T>& A) {
 /** Leaves `band` diagonals below the main one, and as many of zeros. */
 template <typename T>
 void sy2sb(stream& on, const view<T>& A, index band) {
+  const view<T> work = allocate<T>(on, A.rows, 4 * band);
   for (index j = 0; j + band + 1 < A.rows; j += band) {
     const index m = A.rows - j - band, b = (std::min)(band, m);
     const view<T> panel = A.block(j + band, j, m, band);
-    const block_reflector<T> H{allocate<T>(on, m, b), allocate<T>(on, b, b)};
+    const block_reflector<T> H{work.block(0, 0, m, b), allocate<T>(on, b, b)};
     const view<T> R = allocate_like(on, H.T);
     factor_panel(on, {"x0", panel.left(b)}, H, R);
-    fill(on, panel.left(b), 0);
+    fill(on, panel.left(b).top((std::min)(m, 2 * band)), 0);
     assign(on, panel.block(0, 0, b, b), R.upper());
     larfb(on, H.transpose(), panel.right_of(b));
-    larfy(on, H, A.block(j + band, j + band, m, m));
+    larfy(on, H, A.block(j + band, j + band, m, m), work.block(0, 0, m, 4 * b));
   }
 }
 

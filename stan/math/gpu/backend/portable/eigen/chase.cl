@@ -30,13 +30,24 @@ HELPER void chase(matrix A, matrix reflectors, int sweep, int step, __local chas
   matrix B = corner(A, top, step > 0 ? top - BAND : sweep);
   B.cols = step > 0 ? BAND : 1;
 
+  // The loads come first, so that the step waits for memory once.
+  enum { share = (BAND * BAND - 1) / GROUP + 1, share_of_u = (BAND - 1) / GROUP + 1 };
   const real last_tau = step > 0 ? *at(reflectors, BAND, step - 1) : 0;
-  for (int j = ITEM; j < BAND; j += GROUP) m->u[j] = step > 0 ? *at(reflectors, j, step - 1) : 0;
+  real u[share_of_u], of_b[share], of_d[share];
+  for (int p = 0; p < share_of_u; ++p)
+    u[p] = step > 0 ? *at(reflectors, (ITEM + p * GROUP) % BAND, step - 1) : 0;
 #pragma unroll 4
-  for (int e = ITEM; e < BAND * BAND; e += GROUP) {
-    const int i = e % BAND, j = e / BAND;
-    m->column[OF_B + j][i] = get(B, i, j);
-    if (i >= j) m->column[OF_D + j][i] = m->column[OF_D + i][j] = get(D, i, j);
+  for (int p = 0; p < share; ++p) {
+    const int e = ITEM + p * GROUP, i = e % BAND, j = e / BAND;
+    of_b[p] = get(B, i, j);
+    of_d[p] = j < BAND ? get(D, i, j) : 0;
+  }
+  for (int p = 0; p < share_of_u && ITEM + p * GROUP < BAND; ++p) m->u[ITEM + p * GROUP] = u[p];
+#pragma unroll 4
+  for (int p = 0; p < share; ++p) {
+    const int e = ITEM + p * GROUP, i = e % BAND, j = e / BAND;
+    if (j < BAND) m->column[OF_B + j][i] = of_b[p];
+    if (i >= j) m->column[OF_D + j][i] = m->column[OF_D + i][j] = of_d[p];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
