@@ -4,8 +4,8 @@ doc/distributed.md states."""
 import math
 
 TILE = 4096
-# Seconds on an H100, from doc/performance.md. A solve has a syrk's operations.
-GEMM, SYRK, POTRF, TRSM = 2.55e-3, 1.33e-3, 1.22e-3, 1.33e-3
+# Seconds on an H200, from doc/performance.md. A solve has a syrk's operations.
+GEMM, SYRK, POTRF, TRSM = 2.54e-3, 1.30e-3, 1.20e-3, 1.30e-3
 LINK = 12.5e9  # bytes a second into each rank: 100 Gbit/s
 
 

@@ -42,7 +42,7 @@ enum class function {
 
 namespace detail {
 
-/** In the order of offload::function; doc/performance.md has the method. */
+/** In the order of offload::function; doc/api.md has the method. */
 inline std::array<std::atomic<std::int64_t>, 17> offload_thresholds = {
     128, 192, 128, 128, 256, 256, 128, 128, 128,
     128, 192, 128, 128, 96,  96,  96,  96};
