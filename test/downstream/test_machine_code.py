@@ -31,8 +31,8 @@ class MachineCode(Case):
                 report = self.succeed(ptxas, "-v", f"-arch={target}", "k.ptx")
                 if "fma" in variant:
                     self.assertIn(" 0 bytes spill stores", report, source)
-            local_bytes[source.stem] = int(
-                re.search(r"(\d+) bytes smem", report).group(1))
+            local_bytes[source.stem] = sum(
+                map(int, re.findall(r"(\d+) bytes smem", report)))
         largest = max(local_bytes, key=local_bytes.get)
         self.assertIn("probe", largest, "the probe must need the most")
         self.assertLessEqual(local_bytes[largest], most_local_bytes)

@@ -162,9 +162,9 @@ TEST(progress, rises_to_one_and_may_throw) {
     reports.push_back(done);
   };
   factor(min_matrix(5 * tile_order));
-  EXPECT_EQ(reports, (std::vector{0.2, 0.4, 1.0}));
+  EXPECT_EQ(reports, (std::vector{0.2, 0.4, 0.6, 0.8, 1.0}));
   on_progress = [](const std::string&, double done) {
-    if (done < 1 && cluster->rank() == 0) throw std::runtime_error("stop");
+    if (done == 0.4 && cluster->rank() == 0) throw std::runtime_error("stop");
   };
   expect_error<std::runtime_error>([] { factor(min_matrix(5 * tile_order)); },
                                    "stop");
