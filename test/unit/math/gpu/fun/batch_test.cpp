@@ -89,7 +89,8 @@ TYPED_TEST(batch, is_accurate_at_every_order) {
 
 TYPED_TEST(batch, is_accurate_with_items_enough_to_fill_the_device) {
   using T = TypeParam;
-  const int n = 70, count = 16 * device().info.compute_units + 1;
+  const int n = 70,
+            count = 16 * static_cast<int>(device().info.compute_units) + 1;
   const MatrixXd s = rounded<T>(random_spd(n)), b = random(n, 3);
   batch_gpu<T> S(items(count, min_matrix(n)));
   S[count - 1] = up<T>(s);
