@@ -141,9 +141,10 @@ TEST(fma_path, is_taken_in_both_precisions_on_request) {
            {check_every_kernel<float>, check_every_kernel<double>}) {
         names.clear();
         check(150);
-        for (const char* name :
-             {"fma_getrf_panel", "fma_potrf", "fma_trsm", "fma_trsv"})
-          EXPECT_EQ(names.count(name), 1) << name;
+        names.erase("fma_probe");  // float's comes with its first use
+        EXPECT_EQ(names, (std::set<std::string>{
+                             "fma_getrf_finish", "fma_getrf_panel", "fma_potrf",
+                             "fma_sytd2", "fma_trsm", "fma_trsv"}));
       }
     });
   }

@@ -68,13 +68,13 @@ TYPED_TEST(eigen_sym, is_accurate_when_reduced_in_one_launch) {
   if (!on_dataflow_path<T>()) GTEST_SKIP() << "needs NVIDIA's kernels";
   auto& shapes = nvidia_shapes<T>().sytd2;
   const auto usual = shapes;
-  const auto launches = [A = up<T>(random_spd(16))] {
+  const auto launches = [A = up<T>(random_spd(30))] {
     return launches_of([&] { eigenvalues_sym(A); });
   };
   shapes = {};
   const auto by_steps = launches();
   shapes = usual;
-  EXPECT_LE(launches(), by_steps - 15);
+  EXPECT_LE(launches(), by_steps - 29);
 
   for (const auto& shape : usual) {
     shapes = {shape};
