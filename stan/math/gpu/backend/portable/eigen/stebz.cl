@@ -6,7 +6,7 @@ R"=====(
 // LANES items share an eigenvalue, and each counts at POINTS points of its interval in a round.
 
 #define LANES (GROUP < MOST_LANES ? GROUP : MOST_LANES)
-#define POINTS 2   // reading a row takes as long as two points' arithmetic
+#define POINTS 2
 #define CHUNK 512  // rows in local memory
 
 // The power of two that takes x to where STEPS steps can neither overflow nor underflow.

@@ -22,7 +22,7 @@ void getrf(stream& on, const tuning& shapes, const lu_panel<T>& panel) {
                              on.device().group)
               .define("WIDTH", shapes.blocks.lu_panel));
   launch(on, k, 1, panel.entries(), panel.swaps, panel.pivots);
-  laswp(on, panel, shapes.blocks.lu_panel, panel.width);
+  laswp(on, panel, shapes.blocks.lu_panel);
 }
 
 }  // namespace stan::math::gpu::detail::portable

@@ -12,12 +12,9 @@ inline constexpr const char* laswp_source =
 #include "stan/math/gpu/backend/portable/lu/laswp.cl"
     ;  // NOLINT(whitespace/semicolon)
 
-/**
- * Makes a panel's row exchanges, of which there are at most `most`, in all but
- * the `done` columns from the panel's first.
- */
+/** Makes a panel's row exchanges, at most `most`, in the columns beside it. */
 template <typename T>
-void laswp(stream& on, const lu_panel<T>& panel, int most, index done) {
+void laswp(stream& on, const lu_panel<T>& panel, int most) {
   constexpr int columns = 8;
   kernel& k =
       kernel_for(on, kernel_spec::of<T>("laswp", {view_source, laswp_source},
@@ -25,7 +22,8 @@ void laswp(stream& on, const lu_panel<T>& panel, int most, index done) {
                          .define("WIDTH", most)
                          .define("COLUMNS", columns));
   launch(on, k, ceil_div(panel.rows.cols, columns) + 1, panel.rows, panel.swaps,
-         panel.permutation, narrow(panel.first), narrow(panel.first + done));
+         panel.permutation, narrow(panel.first),
+         narrow(panel.first + panel.width));
 }
 
 }  // namespace stan::math::gpu::detail::portable
