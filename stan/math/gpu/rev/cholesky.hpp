@@ -15,35 +15,19 @@ namespace stan::math::gpu {
 namespace detail {
 
 /**
- * S = S L^-1, where that is known to be symmetric. A large one takes a quarter
- * from its mirror image, which saves 3/8 of the work.
- */
-template <typename T>
-void symmetric_trsm(stream& on, const view<T>& S, const triangle<T>& L) {
-  if (S.rows < 2048) return trsm(on, S, L);
-  const index n1 = S.rows / 256 * 128;
-  const index n2 = S.rows - n1;
-  const view<T> S11 = S.block(0, 0, n1, n1);
-  const view<T> S12 = S.block(0, n1, n1, n2);
-  trsm(on, S.right_of(n1), L.part(n1, n2));
-  gemm(on, -1, S12, L.entries.block(n1, 0, n2, n1), 1, S11, workspace::lean);
-  trsm(on, S11, L.part(0, n1));
-  assign(on, S.block(n1, 0, n2, n1), S12.transpose());
-}
-
-/**
- * L^-T S L^-1, where S is symmetric with the lower half of L^T L_adj / 2.
- * Murray's (2016) blocked form takes a third of the work, but with this one for
- * its diagonal blocks it loses three more digits on a smooth covariance.
+ * L^-T P L^-1, where P is the lower triangle of L^T L_adj with its diagonal
+ * halved: 5 n^3 / 3 operations. The adjoint of L L^T is its symmetric part.
+ * Cheaper forms lose digits; doc/accuracy.md says which.
  */
 template <typename T>
 view<T> cholesky_adjoint(stream& on, const triangle<T>& L,
                          const view<T>& L_adj) {
   view<T> S = allocate_like(on, L.entries);
-  gemm(on, 0.5, L.entries.transpose(), L_adj.lower(), 0, S.lower(),
-       workspace::lean, upper_half::mirror);
+  const view<T> P = S.lower();
+  gemm(on, 1, L.entries.transpose(), L_adj.lower(), 0, P, workspace::lean);
+  map(on, S.upper(), {"x0 / 2", P});  // and zeros above the diagonal
+  trsm(on, P, L);
   trsm(on, L.transpose(), S);
-  symmetric_trsm(on, S, L);
   return S;
 }
 

@@ -221,6 +221,26 @@ TEST(cholesky_decompose_adjoint, keeps_its_digits_on_smooth_covariances) {
   }
 }
 
+/**
+ * The factor of t A is sqrt(t) L, so the derivative by t at 1 is known. Its
+ * terms cancel, and should lose no more than their own rounding explains.
+ */
+TEST(cholesky_decompose_adjoint, gives_the_derivative_by_an_amplitude) {
+  const auto inner = [](const MatrixXd& A, const MatrixXd& B) {
+    return static_cast<double>(
+        A.cast<long double>().cwiseProduct(B.cast<long double>()).sum());
+  };
+  for (const int n : {150, 2077}) {
+    const MatrixXd a = nearly_singular_covariance(n, 1e-11), adj = random(n, n);
+    const matrix_gpu L = cholesky_decompose(up(a));
+    const MatrixXd a_adj = down(cholesky_decompose_adjoint(L, up(adj)));
+    const double rounding = roundoff<double> * a_adj.cwiseProduct(a).norm();
+    EXPECT_NEAR(inner(a_adj, a), inner(adj, down(L)) / 2,
+                3 * std::sqrt(n) * rounding)
+        << "order " << n;
+  }
+}
+
 }  // namespace test
 
 #endif  // STAN_OPENCL
