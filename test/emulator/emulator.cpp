@@ -1,8 +1,8 @@
 // With LD_PRELOAD, this makes a CPU's OpenCL device pass for an NVIDIA card of
-// compute capability 9.0. Kernels with inline PTX are compiled for the host,
-// and run as they are enqueued; all others go to the driver. It checks their
-// logic, but not the instructions themselves, the card's memory order or their
-// speed.
+// compute capability 9.0, with EMULATOR_UNITS multiprocessors or else 4.
+// Kernels with inline PTX are compiled for the host, and run as they are
+// enqueued; all others go to the driver. It checks their logic, but not the
+// instructions themselves, the card's memory order or their speed.
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -22,7 +22,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr cl_uint compute_units = 4;
+cl_uint compute_units() {
+  const char* wanted = std::getenv("EMULATOR_UNITS");
+  return wanted != nullptr ? std::stoi(wanted) : 4;
+}
 
 struct emulated_kernel {
   std::vector<emulator::item_function> copies;
@@ -48,7 +51,7 @@ emulated_kernel load(const std::string& source) {
     fs::rename(own + ".so", stem + ".so");
   }
   emulated_kernel k;
-  for (cl_uint u = 0; u < compute_units; ++u) {
+  for (cl_uint u = 0; u < compute_units(); ++u) {
     const std::string file = own + "-" + std::to_string(u) + ".so";
     fs::copy_file(stem + ".so", file);
     void* library = dlopen(file.c_str(), RTLD_NOW);
@@ -91,7 +94,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what,
   };
   if (what == CL_DEVICE_EXTENSIONS)
     return say("cl_khr_fp64 cl_nv_device_attribute_query");
-  if (what == CL_DEVICE_MAX_COMPUTE_UNITS) return say(compute_units);
+  if (what == CL_DEVICE_MAX_COMPUTE_UNITS) return say(compute_units());
   if (what == 0x4000) return say(9);
   if (what == 0x4001) return say(0);
   return REAL(clGetDeviceInfo)(device, what, capacity, value, needed);

@@ -51,6 +51,31 @@ TYPED_TEST(general, is_accurate_in_several_blocks) {
   block = usual;
 }
 
+/** NVIDIA's groups agree on a pivot in one way up to 32, and another above. */
+TYPED_TEST(general, factors_the_first_panels_of_a_large_matrix) {
+  using T = TypeParam;
+  constexpr int n = 35;
+  detail::stream& on = detail::current_stream();
+  for (const int m : {8192, 16384, 17000}) {
+    SCOPED_TRACE(m);
+    const MatrixXd a = rounded<T>(random(m, n));
+    const auto A = up<T>(a);
+    const auto indices = detail::allocate<int>(on, m, 2);
+    detail::deferred_checks<T> checks(on);
+    detail::getrf_block<T>(on,
+                           {detail::view_of(A), indices.col(0), indices.col(1)},
+                           checks.ignore_pivots());
+    const MatrixXd packed = down(A), U = upper(packed.topRows(n));
+    MatrixXd L = lower(packed);
+    L.diagonal().setOnes();
+    const auto sources = download(on, indices.col(0));
+    MatrixXd permuted(m, n);
+    for (int i = 0; i < m; ++i) permuted.row(i) = a.row(sources.at(i));
+    EXPECT_LT(distance(times(L, U), permuted), 30 * n * roundoff<T>);
+    EXPECT_LE(L.cwiseAbs().maxCoeff(), 1 + 4 * roundoff<T>);
+  }
+}
+
 TYPED_TEST(general, is_accurate_on_lapack_types) {
   constexpr bool wide = sizeof(TypeParam) == 8;
   constexpr int n = 100;
