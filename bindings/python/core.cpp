@@ -91,6 +91,7 @@ void bind_entries(nb::class_<handle<T>>& c) {
       .def("block", [](H& A, int64_t i, int64_t j, int64_t rows,
                        int64_t cols) { return A.block(i, j, rows, cols); })
       .def("transpose", [](H& A) { return A.transpose(); })
+      .def("diagonal", [](H& A) { return A.diagonal(); })
       .def(
           "gather_rows",
           [](const H& A, const std::vector<int>& rows) {

@@ -24,8 +24,9 @@ def require_format(state: dict[str, Any]) -> None:
 class Matrix:
     """A 1-D or 2-D array of float64 or float32 on the device.
 
-    Operators follow NumPy, and take numbers and arrays too. Slices of step 1
-    and `T` are views. `numpy.asarray` brings the entries back.
+    Operators follow NumPy, and take numbers and arrays too; comparisons give
+    ndarrays. Slices of step 1, `T` and `diagonal()` are views. `numpy.asarray`
+    brings the entries back.
     """
 
     __array_priority__ = 100  # so that an ndarray's operators leave it to ours
@@ -36,6 +37,8 @@ class Matrix:
             raise ValueError(f"a Matrix is 1-D or 2-D, not {given.ndim}-D")
         wanted = precision(given.dtype)
         if dtype is not None:
+            if np.dtype(dtype).kind != "f":
+                raise TypeError(f"a Matrix cannot hold {np.dtype(dtype)}")
             wanted = precision(np.dtype(dtype))
         self.ndim: int = given.ndim
         self._handle: Handle  # a 1-D array is a column
@@ -63,14 +66,23 @@ class Matrix:
     def T(self) -> Matrix:
         return wrap(self._handle.transpose()) if self.ndim == 2 else self
 
+    def diagonal(self) -> Matrix:
+        if self.ndim == 1:
+            raise ValueError("a 1-D Matrix has no diagonal")
+        return wrap(self._handle.diagonal(), 1)
+
     def copy(self) -> Matrix:
         return Matrix(self)
 
     def astype(self, dtype: DTypeLike) -> Matrix:
         return Matrix(self, dtype)
 
-    def sum(self, axis: int | None = None) -> Any:
-        """The sum of all entries, or a Matrix of the sums along an axis."""
+    def sum(self, axis: Any = None, **options: Any) -> Any:
+        """The sum of all entries, or a Matrix of the sums along an axis. With
+        ndarray.sum's other options, the host adds them up."""
+        if (axis not in (None, *range(-self.ndim, self.ndim))
+                or any(value is not None for value in options.values())):
+            return np.asarray(self).sum(axis, **options)
         if self.ndim == 1:
             return download(self._handle.column_sums())[0, 0]
         across = (self, self.T)[axis or 0]._handle
@@ -99,6 +111,9 @@ class Matrix:
         vars(self).update(vars(Matrix(
             values.reshape(state["shape"], order="F"))))
 
+    def __bool__(self) -> bool:
+        return bool(np.asarray(self))
+
     def __len__(self) -> int:
         return self.shape[0]
 
@@ -109,13 +124,13 @@ class Matrix:
 
     def _select(self, key: Any) -> tuple[Handle, int, bool]:
         """The entries, their dimensions, and whether they are a view."""
-        keys = [*key] if isinstance(key, tuple) else [key]
+        keys = as_list(key)
         rest = [k is Ellipsis for k in keys] + [True]
         at = rest.index(True)
         missing = self.ndim - rest.count(False)
         if missing < 0 or any(k is None for k in keys):
             raise IndexError(f"a {self.ndim}-D Matrix takes at most "
-                             f"{self.ndim} indices, and no newaxis")
+                             f"{self.ndim} indices, and no newaxis to assign")
         keys[at:at + 1] = [slice(None)] * missing
         if sum(np.ndim(k) > 0 for k in keys) > 1:
             raise IndexError("index a Matrix by one array at a time")
@@ -134,7 +149,14 @@ class Matrix:
         return part.transpose() if is_row else part, sum(kept), is_view
 
     def __getitem__(self, key: Any) -> Any:
-        part, ndim, _ = self._select(key)
+        keys = tuple(k for k in as_list(key) if k is not None)
+        part, ndim, _ = self._select(keys)
+        if len(keys) < len(as_list(key)):
+            shape = np.broadcast_to(0, self.shape)[key].shape
+            if len(shape) > 2:
+                raise IndexError("a Matrix has at most 2 dimensions")
+            ndim = len(shape)
+            part = part if part.shape[0] == shape[0] else part.transpose()
         return wrap(part, ndim) if ndim else download(part)[0, 0]
 
     def __setitem__(self, key: Any, values: ArrayLike) -> None:
@@ -177,6 +199,27 @@ class Matrix:
 
     def __rmatmul__(self, other: ArrayLike) -> Any:
         return Matrix(other) @ self
+
+    def __eq__(self, other: Any) -> Any:
+        return np.asarray(self) == np.asarray(other)
+
+    def __ne__(self, other: Any) -> Any:
+        return np.asarray(self) != np.asarray(other)
+
+    def __lt__(self, other: ArrayLike) -> Any:
+        return np.less(self, other)
+
+    def __le__(self, other: ArrayLike) -> Any:
+        return np.less_equal(self, other)
+
+    def __gt__(self, other: ArrayLike) -> Any:
+        return np.greater(self, other)
+
+    def __ge__(self, other: ArrayLike) -> Any:
+        return np.greater_equal(self, other)
+
+    def __pos__(self) -> Matrix:
+        return self.copy()
 
     def __neg__(self) -> Matrix:
         return self * -1
@@ -237,6 +280,10 @@ def wrap(handle: Handle, ndim: int = 2) -> Matrix:
     made = Matrix.__new__(Matrix)
     made._handle, made.ndim = handle, ndim
     return made
+
+
+def as_list(key: Any) -> list[Any]:
+    return [*key] if isinstance(key, tuple) else [key]
 
 
 def as_array(values: Any) -> Any:

@@ -218,7 +218,7 @@ def _truncated(m: Matrix, rcond: float | None) -> tuple[Matrix, Matrix, Array]:
         rcond = float(np.finfo(m.dtype).eps) * max(m.shape)
     u, s, vh = svd(m, full_matrices=False)
     values = np.asarray(s)
-    rank = np.count_nonzero(values > rcond * values.max(initial=0))
+    rank = np.count_nonzero(values > float(rcond) * values.max(initial=0))
     return vh[:rank].T / s[:rank], u[:, :rank].T, values
 
 

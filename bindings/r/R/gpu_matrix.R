@@ -45,26 +45,12 @@ cmdstan_options <- function(...) {
   list(STAN_MATH_GPU_AUTO = TRUE, MAKEFILES = fragment, ...)
 }
 
-# Base R's function of the arguments, on the host. A real matrix goes back to the device.
-in_base <- function(f, ...) {
-  result <- do.call(f, lapply(list(...), function(x) if (is(x, "gpu_matrix")) as.matrix(x) else x))
-  is_plain <- is.matrix(result) && all(names(attributes(result)) %in% c("dim", "dimnames"))
-  if (is_plain && is.numeric(result)) gpu_matrix(result) else result
-}
-
-# Where the device refuses the numbers or the shapes, base R gives the result or the error.
-or_base <- function(attempt, f, ...) {
-  result <- tryCatch(attempt, `std::domain_error` = function(e) NULL, `std::invalid_argument` = function(e) NULL)
-  if (is.null(result)) in_base(f, ...) else result
-}
-
 as.matrix.gpu_matrix <- function(x, ...) `dimnames<-`(native("download", entries(x)), x@names)
 as.double.gpu_matrix <- function(x, ...) as.double(as.matrix(x))
 dim.gpu_matrix <- function(x) dim(x@entries)
 length.gpu_matrix <- function(x) length(x@entries)
 dimnames.gpu_matrix <- function(x) x@names
 t.gpu_matrix <- function(x) on_device(native("t", entries(x)), rev(x@names))
-`[.gpu_matrix` <- function(x, ...) in_base(identity, as.matrix(x)[...])
 
 `dimnames<-.gpu_matrix` <- function(x, value) {
   # A sequence takes no memory, and lets R check and convert the names.
@@ -109,6 +95,29 @@ setMethod("log", "gpu_matrix", function(x, ...) {
   if (...length() == 0) natural else natural / log(..1)
 })
 
-setMethod("Summary", "gpu_matrix", function(x, ..., na.rm = FALSE) {
-  in_base(.Generic, x, ..., na.rm = na.rm)
+for (name in c("diag", "diag<-", "rowSums", "colSums", "rowMeans", "colMeans")) setGeneric(name)
+
+setMethod("diag", "gpu_matrix", function(x, nrow, ncol, names = TRUE) {
+  if (!missing(nrow) || !missing(ncol)) stop("'nrow' or 'ncol' cannot be specified when 'x' is a matrix")
+  values <- as.double(native("diagonal", entries(x)))
+  labels <- lapply(1:2, function(i) dimnames(x)[[i]][seq_along(values)])
+  stats::setNames(values, if (names && identical(labels[[1]], labels[[2]])) labels[[1]])
 })
+
+setMethod("diag<-", "gpu_matrix", function(x, value) {
+  if (!length(value) %in% c(1, min(dim(x)))) stop("replacement diagonal has wrong length")
+  on_device(native("with_diagonal", entries(x), entries(c(value))), x@names)
+})
+
+# A method that totals x's rows after `turn`, and divides by `count`.
+margin <- function(f, turn, count) {
+  function(x, na.rm = FALSE, dims = 1, ...) {
+    if (na.rm || dims != 1) return(in_base(f, x, na.rm, dims))
+    x <- turn(x)
+    stats::setNames(as.double(native("row_sums", entries(x))) / count(x), rownames(x))
+  }
+}
+setMethod("rowSums", "gpu_matrix", margin(base::rowSums, identity, function(x) 1))
+setMethod("colSums", "gpu_matrix", margin(base::colSums, t.gpu_matrix, function(x) 1))
+setMethod("rowMeans", "gpu_matrix", margin(base::rowMeans, identity, ncol))
+setMethod("colMeans", "gpu_matrix", margin(base::colMeans, t.gpu_matrix, ncol))

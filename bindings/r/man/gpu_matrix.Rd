@@ -48,6 +48,28 @@
 \alias{backsolve,ANY,ANY-method}
 \alias{forwardsolve,ANY,ANY-method}
 \alias{qr.solve,ANY,ANY-method}
+\alias{Math2,gpu_matrix-method}
+\alias{diag}
+\alias{diag,ANY-method}
+\alias{diag,gpu_matrix-method}
+\alias{diag<-}
+\alias{diag<-,ANY-method}
+\alias{diag<-,gpu_matrix-method}
+\alias{drop}
+\alias{drop,ANY-method}
+\alias{drop,gpu_matrix-method}
+\alias{rowSums}
+\alias{rowSums,ANY-method}
+\alias{rowSums,gpu_matrix-method}
+\alias{colSums}
+\alias{colSums,ANY-method}
+\alias{colSums,gpu_matrix-method}
+\alias{rowMeans}
+\alias{rowMeans,ANY-method}
+\alias{rowMeans,gpu_matrix-method}
+\alias{colMeans}
+\alias{colMeans,ANY-method}
+\alias{colMeans,gpu_matrix-method}
 \title{A Matrix on the Device}
 \description{
 Copies a matrix to the device, where it and the results made from it stay until
@@ -61,13 +83,14 @@ Copies a matrix to the device, where it and the results made from it stay until
 These run on the device, with base R's arguments, results and dimnames:
 \code{\%*\%}, \code{crossprod}, \code{tcrossprod}, \code{t}, \code{chol}, \code{chol2inv},
 \code{solve}, \code{backsolve}, \code{forwardsolve}, \code{determinant}, \code{qr.solve},
-\code{eigen} of a symmetric matrix, \code{svd}, \code{+ - * / ^}, \code{abs}, \code{sqrt},
+\code{eigen} of a symmetric matrix, \code{svd}, \code{diag}, \code{diag<-}, \code{rowSums},
+\code{colSums}, \code{rowMeans}, \code{colMeans}, \code{+ - * / ^}, \code{abs}, \code{sqrt},
 \code{exp}, \code{expm1}, \code{log}, \code{log1p}, \code{sin}, \code{cos} and \code{tanh}.
 The signs of eigenvectors and singular vectors may differ from base R's.
 
-Indexing, comparisons, other functions of entries and other options go through base R on
-the host. So does a matrix that the device cannot factor, as one with \code{NA}, so that
-the result or error is base R's.
+Indexing, assignment, comparisons, \code{cbind}, \code{rbind}, summaries, conversions, other
+functions of entries and other options go through base R on the host. So does a matrix that the device cannot factor, as one with \code{NA}, so that
+the result or error is base R's. Give any other function \code{as.matrix(x)}.
 }
 \value{A \code{gpu_matrix}. A result that is a vector in base R is an ordinary vector.}
 \examples{

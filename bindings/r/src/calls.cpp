@@ -80,6 +80,12 @@ SEXP entrywise(const arguments& a) {
   return wrap(functions.at(a.text(0)).matrix());
 }
 
+SEXP with_diagonal(const arguments& a) {
+  matrix_gpu A(a.matrix(0));
+  A.diagonal() = a.spread(1, A.diagonal());
+  return wrap(A);
+}
+
 SEXP solve(const arguments& a) {
   const gpu::lu_gpu f(a.matrix(0));
   if (f.rcond() < a.number(1)) throw std::domain_error("singular");
@@ -164,6 +170,10 @@ const std::map<std::string, SEXP (*)(const arguments&)> functions = {
     {"upload", [](const arguments& a) { return wrap(a.matrix(0)); }},
     {"download", [](const arguments& a) { return to_host(a.matrix(0)); }},
     {"t", [](const arguments& a) { return wrap(a.matrix(0).transpose()); }},
+    {"diagonal",
+     [](const arguments& a) { return to_host(a.matrix(0).diagonal()); }},
+    {"row_sums",
+     [](const arguments& a) { return to_host(rowwise_sum(a.matrix(0))); }},
     {"multiply",
      [](const arguments& a) { return wrap(a.matrix(0) * a.matrix(1)); }},
     {"crossprod",
@@ -180,6 +190,7 @@ const std::map<std::string, SEXP (*)(const arguments&)> functions = {
      }},
     {"arithmetic", arithmetic},
     {"entrywise", entrywise},
+    {"with_diagonal", with_diagonal},
     {"solve", solve},
     {"qr_solve", qr_solve},
     {"eigen", eigen},

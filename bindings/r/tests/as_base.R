@@ -35,6 +35,16 @@ calls <- expression(
   a + plain, plain - a, host * a, 2 / a, a^2, -a, a * v, a - 1:2, a + b, a > 0, counts %% 2,
   exp(a), log(abs(a), 2), floor(a), sum(a), a[2:3, -1], a["b", ], dim(tall), length(tall), as.numeric(a),
   `colnames<-`(plain, 4:1), `rownames<-`(a, 1:3),
+  diag(a), diag(s), diag(s, names = FALSE), diag(tall), diag(none), diag(holes), diag(a, 2), diag(2), diag(v),
+  `diag<-`(tall, 1:4), `diag<-`(s, diag(s) + 1), `diag<-`(a, NA), `diag<-`(a, 1:2), `diag<-`(none, 1), s,
+  rowSums(tall), colSums(tall), rowMeans(tall), colMeans(plain), colSums(none), colMeans(none), rowSums(none),
+  rowSums(holes), colMeans(holes, na.rm = TRUE), rowSums(a, dims = 2), rowSums(host),
+  replace(a, a > 0, NA), { a[, 1] <- 0; a }, { a[1:4, 3:4] <- b; a }, { a[[2]] <- 7; a }, a[[2]],
+  cbind(1, a), cbind(a, v, f = 2, b), rbind(a, tall), rbind(host, a), cbind(a, tall),
+  drop(a %*% v), drop(a), c(a), as.vector(a), as.integer(counts), as.logical(flags), as.array(a), data.frame(a),
+  is.na(holes), anyNA(holes), is.finite(holes), is.nan(a), is.infinite(a), !flags, isSymmetric(s), isSymmetric(a),
+  mean(a), mean(holes, na.rm = TRUE), median(a), summary(a), sort(a), rep(a, 2), format(a), aperm(tall),
+  round(a), round(a, 2), signif(a, 2), all.equal(a, host), `dim<-`(a, c(2, 8)),
   counts %*% flags, solve(counts), chol(flags), counts + NA, holes * 2L, holes %*% counts, is.na(as.matrix(holes + 1)),
   solve(holes), chol(holes), determinant(holes), backsolve(holes, 1:2), eigen(holes), svd(holes), qr.solve(holes)
 )

@@ -135,12 +135,52 @@ def test_matrix_arithmetic():
         m + a.T
 
 
+def test_matrix_comparisons_go_by_entry():
+    a = np.array([[0.0, 1.0], [2.0, np.nan]])
+    m = Matrix(a)
+    for op in (operator.eq, operator.ne, operator.lt, operator.le,
+               operator.gt, operator.ge):
+        for other in (1, a.T, Matrix(a.T), a[0]):
+            assert_array_equal(op(m, other), op(a, np.asarray(other)))
+            assert_array_equal(op(other, m), op(np.asarray(other), a))
+    assert [bool(m[0, j:j + 1]) for j in (0, 1)] == [False, True]
+    with pytest.raises(ValueError, match="ambiguous"):
+        bool(m)
+
+
+def test_matrix_sums_take_numpys_arguments():
+    a = normal(size=(3, 4))
+    m = Matrix(a)
+    assert isinstance(np.sum(m, axis=0), Matrix)
+    for options in ({}, {"axis": 0}, {"axis": (0, 1)},
+                    {"axis": 1, "keepdims": True}):
+        same(np.sum(m, **options), np.sum(a, **options))
+    with pytest.raises(IndexError, match="out of bounds"):
+        m[0].sum(axis=1)
+
+
+def test_what_cannot_be_honoured_is_refused():
+    with pytest.raises(TypeError, match="cannot hold int32"):
+        Matrix([1.5]).astype("i4")
+    with pytest.raises(TypeError):
+        linalg.pinv(normal(size=(2, 2, 2)), rcond=np.array([0.1, 0.2]))
+
+
+def test_the_diagonal_is_a_view():
+    m = Matrix(np.ones((2, 3)))
+    m.diagonal()[:] += [1, 2]
+    assert_array_equal(+m, [[2, 1, 1], [1, 3, 1]])
+    assert_array_equal(m.T.diagonal(), [2, 3])
+
+
 def test_matrix_indexing():
     a = normal(size=(4, 5))
     m = Matrix(a)
     s = np.s_
     for key in (1, -1, s[1, 2], s[1:3], s[:, 2], s[..., 1:], s[::-2, 1::2],
-                s[3:1], [2, 0], s[1, [0, 0]], a[:, 0] > 0, s[...]):
+                s[3:1], [2, 0], s[1, [0, 0]], a[:, 0] > 0, s[...],
+                s[:, 2, None], s[None, :, 2], s[None, 1], s[1, 2, None],
+                s[1, None, :0]):
         assert_array_equal(m[key], a[key])
         assert np.shape(m[key]) == a[key].shape
     for x in (a, m):
