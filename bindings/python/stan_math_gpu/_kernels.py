@@ -18,14 +18,17 @@ from ._transfer import Array
 
 MATERN = {0.5: "exponential", 1.5: "matern32", 2.5: "matern52",
           np.inf: "exp_quad"}
+LEAST_AMPLITUDE = 1e-150  # stands for 0, which cov::constant refuses
+LOG_OF_ZERO = -1e4  # finite, so that a power of 0 still gives 1
 
 
 @dataclass(frozen=True)
 class Monomial:
-    """factor times the product of exp(theta) ** powers."""
+    """factor times the product of exp(theta) ** powers, or least if more."""
 
     factor: float
     powers: Array
+    least: float = 0.0
 
     def __mul__(self, other: Monomial) -> Monomial:
         return Monomial(self.factor * other.factor, self.powers + other.powers)
@@ -69,6 +72,12 @@ def products(left: list[Monomial], right: list[Monomial]) -> list[Monomial]:
     return [a * b for a in left for b in right]
 
 
+def constant(variance: Monomial) -> Part:
+    root = Monomial(np.sqrt(variance.factor), variance.powers / 2,
+                    LEAST_AMPLITUDE)
+    return Part(Covariance.term("constant", [1]), [root], [variance], [])
+
+
 class Translation:
     """One kernel, for any theta."""
 
@@ -78,13 +87,13 @@ class Translation:
         self._one = Monomial(1.0, np.zeros(kernel.n_dims))
         part = self._translate(kernel)
         if part.signal is None:
-            tiny = Monomial(1e-150, self._one.powers)
-            part += Part(Covariance.term("constant", [1]), [tiny], [], [])
+            part += constant(Monomial(0.0, self._one.powers))
         assert part.signal is not None
         self._signal, self._count = part.signal, len(part.parameters)
         both = part.parameters + part.white
         self._factors = np.array([m.factor for m in both])
         self._powers = np.array([m.powers for m in both])
+        self._least = np.array([m.least for m in both])
 
     def at(self, theta: Array) -> tuple[Covariance, float]:
         """The covariance function, and the variance of the white noise."""
@@ -103,7 +112,9 @@ class Translation:
         return np.asarray(chain @ self._powers)
 
     def _values(self, theta: Array) -> Array:
-        return np.asarray(self._factors * np.exp(self._powers @ theta))
+        logs = self._powers @ np.maximum(theta, LOG_OF_ZERO)
+        values = self._factors * np.exp(logs)
+        return np.asarray(np.maximum(values, self._least))
 
     def _translate(self, kernel: Any) -> Part:
         kind = type(kernel)
@@ -117,9 +128,7 @@ class Translation:
         if kind is kernels.WhiteKernel:
             return Part(None, [], [], self._read(kernel, "noise_level"))
         if kind is kernels.ConstantKernel:
-            c, = self._read(kernel, "constant_value")
-            root = Monomial(np.sqrt(c.factor), c.powers / 2)
-            return Part(Covariance.term("constant", [1]), [root], [c], [])
+            return constant(*self._read(kernel, "constant_value"))
         if kind is kernels.DotProduct:
             return Part(Covariance.term("dot_prod", [1]),
                         self._read(kernel, "sigma_0"), None, [])
@@ -148,6 +157,8 @@ class Translation:
         found = {}
         for h in kernel.hyperparameters:
             values = np.ravel(getattr(kernel, h.name))
+            if not np.all(values >= 0):
+                raise ValueError(f"{h.name} is negative or NaN in {kernel}")
             if h.fixed:
                 found[h.name] = [Monomial(x, self._one.powers) for x in values]
             else:

@@ -26,7 +26,7 @@ class _OnDevice:
 
     def __init__(self, model: GaussianProcessRegressor):
         self.kernel = Translation(model.kernel_)
-        self.alpha = np.ravel(model.alpha).astype(float)
+        self.alpha = model._fit_alpha
         self.x = upload(model.X_train_, np.float64)
         targets = model.y_train_.reshape(len(model.X_train_), -1)
         self.targets = [upload(y[:, None], np.float64) for y in targets.T]
@@ -80,6 +80,7 @@ class GaussianProcessRegressor(
         if np.size(self.alpha) not in (1, len(x)):
             raise ValueError(f"alpha has {np.size(self.alpha)} entries, but "
                              f"must have 1, or {len(x)} as y has")
+        self._fit_alpha = np.ravel(self.alpha).astype(float)
         self._y_train_mean, self._y_train_std = np.zeros(count), np.ones(count)
         if self.normalize_y:
             spread = np.std(targets, axis=0)
@@ -185,7 +186,7 @@ class GaussianProcessRegressor(
     def L_(self) -> Any:
         """The Cholesky factor of K."""
         k = self.kernel_(self.X_train_)
-        k[np.diag_indices_from(k)] += self.alpha
+        k[np.diag_indices_from(k)] += self._fit_alpha
         return linalg.cholesky(k)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -195,3 +196,5 @@ class GaussianProcessRegressor(
     def __setstate__(self, state: dict[str, Any]) -> None:
         require_format(state)
         super().__setstate__({k: v for k, v in state.items() if k != "format"})
+        if "X_train_" in state and "_fit_alpha" not in state:
+            self._fit_alpha = np.ravel(self.alpha).astype(float)

@@ -1,6 +1,7 @@
 """GaussianProcessRegressor, against scikit-learn's."""
 
 import os
+import pickle
 import signal
 from pathlib import Path
 
@@ -50,6 +51,24 @@ def test_kernels(kernel, y, alpha):
         *m.predict(X[:3], return_std=True), *m.predict(X, return_cov=True)))
 
 
+@pytest.mark.filterwarnings("ignore:divide by zero")
+@pytest.mark.parametrize("kernel", [
+    0.0 * RBF(), 0.0 * RBF() + 2 * Matern(), RBF() + WhiteKernel(0.0),
+    ConstantKernel(0, "fixed") * RBF() + RBF(2), DotProduct(0) + RBF()])
+def test_hyperparameters_of_zero(kernel):
+    models = both(X, Y, kernel=kernel, alpha=0.1, optimizer=None)
+    assert_agree(models, lambda m: (
+        *m.log_marginal_likelihood(m.kernel_.theta, True),
+        *m.predict(X[:3] + 0.1, return_std=True)))
+
+
+def test_a_fit_keeps_its_alpha():
+    models = both(X, Y, alpha=0.1, optimizer=None)
+    models = [pickle.loads(pickle.dumps(m.set_params(alpha=5)))
+              for m in models]
+    assert_agree(models, lambda m: (m.L_, m.alpha_, m.predict(X[:3])))
+
+
 def test_restarts():
     models = both(X, Y[:, 0], kernel=1 * RBF() + WhiteKernel(),
                   n_restarts_optimizer=2, random_state=3)
@@ -75,6 +94,7 @@ def test_fits_of_real_data(name, step, scale):
 def test_what_cannot_run_is_named():
     for kernel, text in ((PairwiseKernel(), "PairwiseKernel"),
                          (Matern(nu=1), "nu=1"), (RBF() ** 0.5, "Exponent"),
+                         (ConstantKernel(-1), "constant_value is negative"),
                          (WhiteKernel() * DotProduct(), "DotProduct")):
         with pytest.raises(ValueError, match=text):
             GaussianProcessRegressor(RBF() + kernel).fit(X, Y)
