@@ -89,8 +89,9 @@ These run on the device, with base R's arguments, results and dimnames:
 The signs of eigenvectors and singular vectors may differ from base R's.
 
 Indexing, assignment, comparisons, \code{cbind}, \code{rbind}, summaries, conversions, other
-functions of entries and other options go through base R on the host. So does a matrix that the device cannot factor, as one with \code{NA}, so that
-the result or error is base R's. Give any other function \code{as.matrix(x)}.
+functions of entries and other options go through base R on the host. So does a matrix
+that the device cannot factor, as one with \code{NA}, so that the result or error is
+base R's. Give any other function \code{as.matrix(x)}.
 }
 \value{A \code{gpu_matrix}. A result that is a vector in base R is an ordinary vector.}
 \examples{
