@@ -41,7 +41,9 @@ void write_kernels(const char* variant, const nvidia::tuning& shapes) {
   for (const bool a_by_rows : {false, true}) {
     for (const bool b_by_rows : {false, true}) {
       const nvidia::operand_access access{{a_by_rows, b_by_rows}, false};
-      write(nvidia::trsm_spec<T>(shapes, access));
+      write(nvidia::trsm_spec<T>(shapes, access, false));
+      if (shapes.low_latency_tiles > 0)
+        write(nvidia::trsm_spec<T>(shapes, access, true));
       for (const nvidia::tile_shape& tile : shapes.gemm)
         write(nvidia::gemm_spec<T>(shapes, tile, access, false));
     }
@@ -57,7 +59,7 @@ void write_kernels(const char* variant, const nvidia::tuning& shapes) {
     write(nvidia::gemm_spec<T>(shapes, tile, {{true, true, true}, false},
                                tile.can_carry()));
   }
-  write(nvidia::trsm_spec<T>(shapes, {{false, false}, true}));
+  write(nvidia::trsm_spec<T>(shapes, {{false, false}, true}, false));
 }
 
 }  // namespace

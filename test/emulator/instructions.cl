@@ -62,6 +62,8 @@ static void copy_pair(__local real* to, const __global real* from, bool copy) {
   if (copy) emulated_copy(to, from, 16);
 }
 
+static void store_streaming(__global double* to, double2 pair) { *(__global double2*)to = pair; }
+
 static void await_copies(void) { emulated_finish_copies(); }
 
 static void sync_warp(void) { emulated_gather(in_warp, 0, 0); }
@@ -86,10 +88,14 @@ static uint ballot(bool test) {
   return lanes;
 }
 
-// No more accurate than the instruction.
+static real flushed(real x) { return __builtin_isnormal(x) || !isfinite(x) ? x : 0; }
+
+// No more accurate than the instructions.
 static real rough_reciprocal_root(real value) {
-  return (1 + 0x1p-22) / __builtin_sqrt((double)value);
+  return (1 + 0x1p-22) / __builtin_sqrt((double)flushed(value));
 }
+
+static real rough_reciprocal(real value) { return flushed((1 + 0x1p-20) / flushed(value)); }
 
 // Each look at another group's work lets the others run.
 static int acquire(const __global int* counter) {

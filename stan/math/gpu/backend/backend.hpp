@@ -113,6 +113,15 @@ class backend {
     return false;
   }
 
+  /** How many columns of so many rows gemm_beside_getrf updates while a block
+   * of them is factored; 0 if the two would only take turns. */
+  virtual index columns_beside_getrf(index /*rows*/) const { return 0; }
+
+  /** As gemm, but it leaves compute units free for getrf_step. */
+  virtual void gemm_beside_getrf(stream& on, const gemm_problem<T>& p) {
+    gemm(on, p);
+  }
+
   /** A - S = L U in place, where S has minus the signs of the pivots on its
    * diagonal. */
   virtual void getrfnp(stream& on, const view<T>& A) = 0;

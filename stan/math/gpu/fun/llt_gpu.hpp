@@ -53,8 +53,11 @@ class llt_gpu {
     llt_gpu f;
     f.L_ = L.template triangular<TriangularViewGPU::Lower>();
     const auto& factor = detail::view_of(f.L_);
-    if (L.size() > 0)
-      check_solution(op.on(), "L", lower_triangle(factor), factor);
+    if (L.size() > 0) {
+      detail::deferred_checks<T> checks(op.on());
+      checks.require_regular("L", factor.lower(), factor);
+      checks.wait();
+    }
     return f;
   }
 

@@ -7,6 +7,7 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "stan/math/gpu/err/deferred_checks.hpp"
@@ -48,13 +49,14 @@ triangle<T> triangle_of(const device_operation& op, const char* name,
   return lower_triangle(usable ? L : clone(op.on(), L));
 }
 
-/** Waits, and throws if the triangle A, which gave `solution`, is to blame for
- * it. */
+/** Waits, and throws if the triangle A is singular or not finite. The first
+ * column of `solution` must depend on all of A. */
 template <typename T>
 void check_solution(stream& on, const char* name, const triangle<T>& A,
                     const view<T>& solution) {
   deferred_checks<T> checks(on);
-  checks.require_regular(name, A.entries, solution);
+  checks.require_regular(name, A.entries,
+                         solution.left((std::min<index>)(solution.cols, 1)));
   checks.wait();
 }
 
@@ -100,7 +102,7 @@ basic_matrix_gpu<T> mdivide_right_tri(const view_gpu<T>& B,
   const auto X = allocate_like(op.on(), detail::view_of(B));
   solve(op.on(), triangle.transpose(), detail::view_of(B).transpose(),
         X.transpose());
-  check_solution(op.on(), "A", triangle, X.rows == 1 ? X.transpose() : X);
+  check_solution(op.on(), "A", triangle, X.transpose());
   return adopt(X);
 }
 

@@ -124,6 +124,26 @@ class stream {
     return scratch();
   }
 
+  /**
+   * Calls `beside(second stream)` and then `here()`, whose work may run at
+   * once. Both come after all that is queued so far, and before all that
+   * follows.
+   */
+  template <typename Beside, typename Here>
+  void overlap(Beside beside, Here here) {
+    stream& side = side_stream();
+    queue_->precede(*side.queue_);
+    try {
+      beside(side);
+      check(clFlush(side.handle()), "clFlush");
+      here();
+    } catch (...) {
+      side.queue_->drain();  // before its memory goes back to the pool
+      throw;
+    }
+    side.queue_->precede(*queue_);
+  }
+
   void finish() {
     check_process();
     check(clFinish(handle()), "clFinish");
@@ -152,6 +172,12 @@ class stream {
   }
 
  private:
+  stream& side_stream() {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    if (!side_) side_ = std::make_unique<stream>(device_);
+    return *side_;
+  }
+
   [[noreturn]] void fail_for_memory(cl_int code, const char* name,
                                     std::size_t bytes_wanted) const {
     fail_opencl(
@@ -167,6 +193,7 @@ class stream {
   std::atomic<int> launches_queued_{0};
   std::mutex mutex_;
   std::map<std::string, cl::Buffer> scratch_;
+  std::unique_ptr<stream> side_;
 };
 
 }  // namespace stan::math::gpu::detail

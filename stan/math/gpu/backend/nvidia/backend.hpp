@@ -14,6 +14,7 @@
 #include "stan/math/gpu/backend/nvidia/probe.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/gemm.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/getrf.hpp"
+#include "stan/math/gpu/backend/nvidia/routines/lookahead.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/potrf.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/sb2st.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/sytd2.hpp"
@@ -48,8 +49,8 @@ class backend final : public portable::backend<T> {
   /** `wanted` is the value of STAN_OPENCL_KERNELS. */
   backend(stream& on, const std::string& wanted)
       : fallback(on.device(), ""),
-        variants(
-            variants_for<T>(compute_capability(on.device().info), wanted)) {
+        variants(variants_for<T>(compute_capability(on.device().info), wanted)),
+        units_(on.device().info.compute_units) {
     if (variants.empty()) {
       why_ = "the device is of a compute capability below 7.0";
     } else if ((sizeof(T) == 8 && !on.device().info.fp64) ||
@@ -102,6 +103,19 @@ class backend final : public portable::backend<T> {
     return attempt(on, [&](const tuning& t) {
       return nvidia::getrf(on, t, panel, launcher_);
     });
+  }
+
+  index columns_beside_getrf(index rows) const override {
+    const std::size_t v = current_;
+    return v < variants.size() ? lookahead_columns(variants[v], rows, units_)
+                               : 0;
+  }
+
+  void gemm_beside_getrf(stream& on, const gemm_problem<T>& p) override {
+    if (!attempt(on, [&](const tuning& t) {
+          return nvidia::lookahead_gemm(on, t, p);
+        }))
+      gemm(on, p);
   }
 
   bool sytd2(stream& on, const tridiagonal_rest<T>& rest) override {
@@ -162,6 +176,7 @@ class backend final : public portable::backend<T> {
                  ".0, ", failure.why);
   }
 
+  const index units_;
   std::once_flag started_;
   mutable std::mutex mutex_;
   std::atomic<std::size_t> current_{0};

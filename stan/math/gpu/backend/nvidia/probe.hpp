@@ -24,9 +24,11 @@ template <typename T>
 kernel_spec probe_spec(const tuning& shapes) {
   const int order = shapes.dataflow.tile_m;
   constexpr int for_teams = 4 * 32 * (32 + 5);  // see batch/team.cl
-  int entries = (std::max)({for_teams, shapes.low_latency.local_entries(),
-                            2 * order * (order + 5),
-                            shapes.sytd2.back().local_entries()});
+  int entries = (std::max)(
+      {for_teams,
+       shapes.low_latency.local_entries() +
+           (shapes.low_latency_tiles > 0 ? order * (order + 6) : 0),
+       2 * order * (order + 5), shapes.sytd2.back().local_entries()});
   for (const tile_shape& tile : shapes.gemm)
     entries = (std::max)(entries, tile.local_entries());
   kernel_spec spec =

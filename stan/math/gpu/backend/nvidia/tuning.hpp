@@ -52,6 +52,11 @@ struct tuning {
   int trsv_order;          ///< the same with one vector
   int panel_group;         ///< rows of an LU panel for each group
   std::vector<sytd2_shape> sytd2;  ///< smallest first
+  /** The rounds of the first gemm tile that the panels of a block of LU last; 0
+   * for no look-ahead. */
+  int lookahead = 0;
+  int low_latency_tiles =
+      0;  ///< of the largest solve bound by its critical path
 };
 
 // A tile is: {rows, columns, depth, group, resident groups, GFLOP/s, deepest},
@@ -63,14 +68,17 @@ inline tuning tuning_90() {
            {{128,  64, 16, 256, 1, 450}, 32, 32, 5},
            {{ 64,  64, 16, 128, 2, 410}, 32, 32, 5},
            {{ 32,  32, 16, 128, 4, 260}, 16, 16, 5},
-           {{128,  16, 16, 128, 2, 150}, 32, 16, 5},
-           {{128,  64, 16, 128, 2, 520, 128}, 64, 32, 3}},
+           {{ 64,  16, 16,  64, 4, 155}, 32, 16, 5},
+           {{128,  64, 16, 128, 2, 520, 128}, 64, 32, 3},
+           {{ 64,  64, 16,  64, 4, 530, 64}, 64, 32, 3},
+           {{ 32,  32, 16,  64, 8, 300, 32}, 32, 16, 3}},
           /*dataflow=*/   {{64, 64, 16, 128, 2, 0}, 32, 32, 5},
           /*low_latency=*/{{64, 64, 16, 128, 1, 0}, 32, 32, 7},
           /*low_latency_order=*/6000, /*potrf_order=*/8192,
           /*potrf_width=*/2048, /*trsm_order=*/4608, /*trsv_order=*/32768,
           /*panel_group=*/256,
-          /*sytd2=*/{{256, 4, 256}, {1024, 8, 256}, {1920, 14, 384}}};
+          /*sytd2=*/{{256, 4, 256}, {1024, 8, 256}, {1920, 14, 384}},
+          /*lookahead=*/14, /*low_latency_tiles=*/1024};
 }
 
 /** Within 48 KiB of local memory. */
@@ -102,8 +110,11 @@ tuning fma_tuning(int capability) {
 inline tuning float_tuning_90() {
   tuning shapes = fma_tuning<float>(90);
   shapes.potrf_order = 16384;
-  shapes.gemm = {{{128, 128, 16, 256, 1, 345}, 64, 32, 2},
-                 {{ 64,  64, 16, 128, 4, 310}, 32, 32, 2}};
+  shapes.gemm = {{{256, 128, 16, 256, 1, 390}, 64, 64, 2},
+                 {{128, 128, 16, 128, 2, 340}, 64, 64, 2},
+                 {{128,  64, 32, 256, 1, 325}, 32, 32, 2},
+                 {{128,  64, 16, 256, 1, 320}, 32, 32, 2},
+                 {{ 64,  64, 16, 128, 4, 300}, 32, 32, 2}};
   return shapes;
 }
 // clang-format on

@@ -12,6 +12,7 @@
 #include "stan/math/gpu/backend/portable/gemm/gemm.hpp"
 #include "stan/math/gpu/backend/portable/lu/getrf.hpp"
 #include "stan/math/gpu/backend/portable/qr/getrfnp.hpp"
+#include "stan/math/gpu/backend/portable/triangular/trsm.hpp"
 #include "stan/math/gpu/backend/portable/triangular/trsv.hpp"
 
 namespace stan::math::gpu::detail::portable {
@@ -50,7 +51,7 @@ class backend : public detail::backend<T> {
   }
 
   bool potrf(stream& on, const view<T>& A, pivot_status pivots) override {
-    if (A.cols > shapes.blocks.triangle) return false;
+    if (A.cols > shapes.potrf_width) return false;
     portable::potrf(on, shapes, A, pivots);
     return true;
   }

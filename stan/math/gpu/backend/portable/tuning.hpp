@@ -19,6 +19,9 @@ struct tuning {
   std::vector<gemm_shape> gemm_double;
   std::vector<gemm_shape> gemm_float;
   block_sizes blocks;
+  int potrf_width;   ///< of the panels that potrf.cl takes, a block at a time
+  int potrf_height;  ///< a group's rows there, with the block's; a multiple of
+                     ///< 32
 };
 
 /** The switch-over size of a method that has not been timed on such a device.
@@ -35,7 +38,8 @@ inline tuning gpu_tuning() {
           {{128, 128, 16, 256, 2, 325},
            { 64,  64, 16, 128, 4, 300}},
           {/*triangle=*/32, /*trsv=*/256, /*lu_panel=*/8, /*lu_block=*/512,
-           /*qr_panel=*/128, /*sytd2=*/1536, /*band=*/32, /*two_stage=*/6000}};
+           /*qr_panel=*/128, /*sytd2=*/1536, /*band=*/32, /*two_stage=*/6000},
+          /*potrf_width=*/128, /*potrf_height=*/64};
 }
 
 /** With 128 registers for 8 or 16 work-items, larger tiles spill. */
@@ -44,7 +48,8 @@ inline tuning intel_gpu_tuning() {
           {{32, 32, 16, 256, 1, 4}},
           {{64, 64, 16, 256, 1, 16}},
           {/*triangle=*/32, /*trsv=*/256, /*lu_panel=*/8, /*lu_block=*/256,
-           /*qr_panel=*/64, /*sytd2=*/512, /*band=*/32, /*two_stage=*/untimed}};
+           /*qr_panel=*/64, /*sytd2=*/512, /*band=*/32, /*two_stage=*/untimed},
+          /*potrf_width=*/128, /*potrf_height=*/64};
 }
 
 inline tuning cpu_tuning(int vector_bytes) {
@@ -52,7 +57,8 @@ inline tuning cpu_tuning(int vector_bytes) {
           {{ 64, 64, 32, 1, 1, 20}},
           {{128, 64, 32, 1, 1, 40}},
           {/*triangle=*/32, /*trsv=*/256, /*lu_panel=*/16, /*lu_block=*/256,
-           /*qr_panel=*/64, /*sytd2=*/128, /*band=*/32, /*two_stage=*/256}};
+           /*qr_panel=*/64, /*sytd2=*/128, /*band=*/32, /*two_stage=*/256},
+          /*potrf_width=*/32, /*potrf_height=*/96};
 }
 
 inline tuning minimal_tuning() {
@@ -60,7 +66,8 @@ inline tuning minimal_tuning() {
           {{16, 16, 8, 16, 4, 10}},
           {{16, 16, 8, 16, 4, 10}},
           {/*triangle=*/8, /*trsv=*/32, /*lu_panel=*/4, /*lu_block=*/16,
-           /*qr_panel=*/16, /*sytd2=*/32, /*band=*/8, /*two_stage=*/64}};
+           /*qr_panel=*/16, /*sytd2=*/32, /*band=*/8, /*two_stage=*/64},
+          /*potrf_width=*/16, /*potrf_height=*/32};
 }
 // clang-format on
 

@@ -1,6 +1,8 @@
 #ifdef STAN_OPENCL
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -48,7 +50,22 @@ TYPED_TEST(general, is_accurate_in_several_blocks) {
   const int usual = std::exchange(block, 32);
   for (const int n : {128, 129, 263})
     expect_accurate_lu<TypeParam>(random(n, n));
+  if (sizeof(TypeParam) == 8 && on_tensor_path()) {
+    int& rounds = nvidia_shapes().lookahead;
+    const int all = std::exchange(rounds, std::min(rounds, 1));
+    expect_accurate_lu<TypeParam>(random(300, 300));
+    rounds = all;
+  }
   block = usual;
+}
+
+TYPED_TEST(general, divides_by_pivots_at_both_ends_of_the_range) {
+  using limits = std::numeric_limits<TypeParam>;
+  for (const double pivot :
+       {std::ldexp(0.75, limits::max_exponent), 12.0 * limits::denorm_min()}) {
+    const auto A = up<TypeParam>(rows_of({{pivot, 0}, {pivot / 4, 1}}));
+    EXPECT_SAME(math::lu_gpu(A).matrixL(), rows_of({{1, 0}, {0.25, 1}}));
+  }
 }
 
 /** NVIDIA's groups agree on a pivot in one way up to 32, and another above. */

@@ -71,6 +71,16 @@ TYPED_TEST(products, every_tile_shape_agrees) {
   with_each_tile_shape<TypeParam>([&] {
     EXPECT_SAME(up<TypeParam>(a) * up<TypeParam>(b), times(a, b));
     EXPECT_SAME(by_rows<TypeParam>(a) * by_rows<TypeParam>(b), times(a, b));
+    const auto A = up<TypeParam>(a);
+    for (const int top : {0, 1}) {  // aligned or not, and added to
+      auto C = up<TypeParam>(MatrixXd::Ones(1162, 131));
+      const auto part = C.block(top, 0, 1161, 131);
+      const auto B = up<TypeParam>(b);
+      detail::gemm(detail::current_stream(), 2, detail::view_of(A),
+                   detail::view_of(B), 3, detail::view_of(part),
+                   detail::workspace::lean);
+      EXPECT_SAME(part, MatrixXd(2 * times(a, b).array() + 3));
+    }
     EXPECT_SAME(tcrossprod(inset<TypeParam>(a)), times(a, a.transpose()));
     EXPECT_SAME(crossprod(up<TypeParam>(a)), times(a.transpose(), a));
     EXPECT_SAME(up<TypeParam>(poisoned(a)).template triangular<Lower>() *

@@ -62,6 +62,8 @@ TEST(triangular_solve, is_accurate_on_ill_conditioned_factors) {
   check();
   if (!on_dataflow_path()) return;  // it has recursed already
   const auto usual = nvidia_shapes();
+  nvidia_shapes().low_latency_tiles = 0;
+  check();
   nvidia_shapes().trsm_order = 128;
   nvidia_shapes().trsv_order = 256;
   check();
@@ -116,6 +118,34 @@ TYPED_TEST(triangular, one_vector_shows_a_fault_anywhere) {
         EXPECT_THROW(math::mdivide_left_tri<Upper>(A.transpose(), b),
                      std::domain_error);
       }
+    }
+  }
+}
+
+TYPED_TEST(triangular, one_column_of_many_shows_a_fault_anywhere) {
+  constexpr int n = 70;
+  const auto B = up<TypeParam>(MatrixXd::Zero(n, n));
+  for (const auto& [i, j] : {std::pair{1, 0},
+                             {n - 1, 0},
+                             {n - 1, n - 2},
+                             {40, 33},
+                             {n - 1, n - 1}}) {
+    for (const double fault : {infinity, not_a_number}) {
+      MatrixXd l = eye(n);
+      l(i, j) = fault;
+      const auto L = up<TypeParam>(l);
+      const auto U = L.transpose();
+      const char* why = "not finite";
+      EXPECT_ERROR(std::domain_error, mdivide_left_tri_low(L, B), why);
+      EXPECT_ERROR(std::domain_error, mdivide_right_tri_low(B, L), why);
+      EXPECT_ERROR(std::domain_error, math::mdivide_left_tri<Upper>(U, B), why);
+      EXPECT_ERROR(std::domain_error, math::mdivide_right_tri<Upper>(B, U),
+                   why);
+      EXPECT_ERROR(std::domain_error, lower_triangular_inverse(L), why);
+      EXPECT_ERROR(std::domain_error, chol2inv(L), why);
+      EXPECT_ERROR(std::domain_error, cholesky_decompose_adjoint(L, B), why);
+      EXPECT_ERROR(std::domain_error, math::llt_gpu<TypeParam>::from_factor(L),
+                   why);
     }
   }
 }

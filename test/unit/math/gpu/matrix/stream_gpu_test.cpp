@@ -114,6 +114,22 @@ TEST_F(streams, freed_memory_is_not_reused_while_another_stream_reads_it) {
   EXPECT_SAME(B, 2 * a);
 }
 
+TEST_F(streams, overlapped_work_keeps_its_place_in_the_order) {
+  detail::stream& on = detail::current_stream();
+  const auto entries = detail::view_of(A);
+  const auto add_one = [&](detail::stream& side) {
+    map(side, entries, {"x0 + 1", entries});
+  };
+  add_one(on);
+  const hold_up delay;
+  A *= 2;
+  on.overlap(add_one, [] {});
+  A *= 2;
+  EXPECT_THROW(on.overlap(add_one, [] { throw std::domain_error("beside"); }),
+               std::domain_error);
+  EXPECT_SAME(A, MatrixXd(4 * a.array() + 7));
+}
+
 TEST_F(streams, follow_a_callers_own_commands) {
   const stream_gpu::scope writer(first);
   const hold_up delay;

@@ -78,18 +78,16 @@ HELPER int int_from_lane(int value, int lane) {
   return value;
 }
 
-// 1 / sqrt(value) to about 22 bits, without a branch.
+// 1 / sqrt(value) to about 22 bits. It takes subnormal numbers for zero.
 HELPER real rough_reciprocal_root(real value) {
-#if REAL_BYTES == 8
-  // The instruction takes subnormal numbers for zero, so those are scaled first.
-  const bool tiny = as_int2(value).y < 0x00100000;
-  double root = tiny ? value * 0x1p108 : value;
-  __asm__("rsqrt.approx.ftz.f64 %0, %0;" : "+d"(root));
-  return as_double(as_int2(root) + (int2)(0, tiny ? 54 << 20 : 0));
-#else
-  __asm__("rsqrt.approx.f32 %0, %0;" : "+f"(value));
+  __asm__("rsqrt.approx.ftz." REAL_TYPE " %0, %0;" : "+" REAL_REGISTER(value));
   return value;
-#endif
+}
+
+// 1 / value likewise, and a subnormal result is zero.
+HELPER real rough_reciprocal(real value) {
+  __asm__("rcp.approx.ftz." REAL_TYPE " %0, %0;" : "+" REAL_REGISTER(value));
+  return value;
 }
 
 // A counter that orders one group's writes before another group's reads.

@@ -10,6 +10,12 @@ HELPER void copy_pair(__local double* to, const __global double* from,
       "l"(from), "r"((int)copy) : "memory");
 }
 
+// For a result that need not stay in the cache.
+HELPER void store_streaming(__global double* to, double2 pair) {
+  __asm__ volatile("st.global.cs.v2.f64 [%0], {%1, %2};" ::"l"(to), "d"(pair.x), "d"(pair.y)
+                   : "memory");
+}
+
 // A warp's 16 x 8 sums += (16 x 16 of A) (16 x 8 of B). Lane 4g + t holds
 //   a: A(g, t + 4i) and A(g + 8, t + 4i), for i from 0 to 3
 //   b: B(t + 4i, g)

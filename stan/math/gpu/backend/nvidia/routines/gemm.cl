@@ -1,7 +1,13 @@
 R"=====(
-// The gemm on either tile product; plan.cl states the operation. The sums
-// leave through local memory, so that C and its mirror image are both written
-// in whole cache lines.
+// The gemm on either tile product; plan.cl states the operation. A plain tile
+// is written from registers. Others leave through local memory, so that C and its mirror
+// image are both written in whole cache lines.
+
+HELPER bool is_plain(task t) {
+  return t.C.rows >= TILE_M && t.C.cols >= TILE_N && band_covers(t.C, TILE_M, TILE_N) &&
+         t.mirror.rows <= 0 && t.C.row_stride == 1 && t.C.col_stride % RUN == 0 &&
+         (size_t)t.C.data % 16 == 0;
+}
 
 KERNEL NAME(__global real* c_buffer, layout c_layout, __global real* a_buffer, layout a_layout,
             __global real* b_buffer, layout b_layout, real alpha, real beta, plan p,
@@ -18,6 +24,10 @@ KERNEL NAME(__global real* c_buffer, layout c_layout, __global real* a_buffer, l
   r.weights = WEIGHTS;
 #endif
   accumulate(sum, &r, t.A, t.B, t.first, DEPTH, t.steps);
+  if (is_plain(t)) {
+    write_sums(dense(t.C, false), sum, t.alpha, t.beta);
+    return;
+  }
   store_tile(memory, TILE_PITCH, sum, 1);
   barrier(CLK_LOCAL_MEM_FENCE);
 

@@ -16,6 +16,11 @@ R"=====(
 
 typedef real candidate[CANDIDATE];
 
+// It orders the rows by size, and is 0 for one that is no candidate.
+HELPER bits key_of(real entry, bool is_candidate) {
+  return is_candidate ? (as_bits(entry) << 1 >> 1) + 1 : 0;
+}
+
 // The first lane with the largest key. Its leading half most often decides.
 HELPER int best_lane(bits key) {
   const uint high = key >> (8 * REAL_BYTES - 32);
@@ -71,8 +76,10 @@ HELPER void receive_best(__local real* best, const __global packet* slots, int g
 // zeros below it, and they stay.
 HELPER void eliminate(real x[32], const __local real* u, bool is_below) {
   const real pivot = u[0];
-  real l = quotient(x[0], pivot, 1 / pivot);
-  if (fabs(pivot) < SMALLEST_NORMAL) l = pivot == 0 ? 0 : x[0] / pivot;
+  const real seed = rough_reciprocal(pivot);
+  real l = quotient(x[0], pivot, fma(fma(-pivot, seed, (real)1), seed, seed));
+  if (fabs(pivot) < SMALLEST_NORMAL || fabs(pivot) > 1 / (2 * SMALLEST_NORMAL))
+    l = pivot == 0 ? 0 : x[0] / pivot;
   const real factor = is_below ? -l : 0, finished = is_below ? l : x[0];
 #pragma unroll
   for (int j = 1; j < 32; ++j)
@@ -97,11 +104,10 @@ KERNEL NAME(__global real* a_buffer, layout a_layout, __global int* swaps, layou
 #pragma unroll
   for (int j = 0; j < 32; ++j) x[j] = load_or_zero(at(A, i, j), i < A.rows && j < A.cols);
 
+  bits key = key_of(x[0], i < A.rows);
+  bool is_best = LANE == best_lane(key);
 #pragma unroll 1
   for (int c = 0; c < A.cols; ++c) {
-    // It orders the rows by size, and is 0 for one that is finished.
-    const bits key = c <= place && i < A.rows ? (as_bits(x[0]) << 1 >> 1) + 1 : 0;
-    const bool is_best = LANE == best_lane(key);
     if (is_best) keys[WARP] = key;
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -133,9 +139,13 @@ KERNEL NAME(__global real* a_buffer, layout a_layout, __global int* swaps, layou
     const int winner = as_bits(best[PLACE]);
     if (place == winner) distance = winner - c;
     place = place == winner ? c : place == c ? winner : place;
+    const real pivot = best[0];
     eliminate(x, best, place > c);
-    if (!BATCHED && i == 0 && !usable_pivot(fabs(best[0])))
-      report_pivot(word, pivots_before + c, best[0]);
+    // Here, the search for the next pivot overlaps the elimination.
+    key = key_of(x[0], place > c && i < A.rows);
+    is_best = LANE == best_lane(key);
+    if (!BATCHED && i == 0 && !usable_pivot(fabs(pivot)))
+      report_pivot(word, pivots_before + c, pivot);
   }
 
   if (i >= A.rows) return;

@@ -61,15 +61,19 @@ void getrf_step(stream& on, const tuning& shapes, const lu_panel<T>& panel,
            narrow(panel.first), narrow(panel.width), narrow(A.count));
 }
 
+/** Up to 32 groups exchange their rows in one round. */
+inline int panel_group_for(const tuning& shapes, index rows, index units) {
+  return rows <= shapes.panel_group * (std::min<index>)(units, 32)
+             ? shapes.panel_group
+             : largest_panel_group;
+}
+
 template <typename T>
 bool getrf(stream& on, const tuning& shapes, const lu_panel<T>& panel,
            cooperative_launcher& launcher) {
   const view<T> A = panel.entries();
   const index units = on.device().info.compute_units;
-  // Up to 32 groups exchange their rows in one round.
-  const int group = A.rows <= shapes.panel_group * (std::min<index>)(units, 32)
-                        ? shapes.panel_group
-                        : largest_panel_group;
+  const int group = panel_group_for(shapes, A.rows, units);
   if (A.rows > group * units) return false;
   getrf_step(on, shapes, panel, group, [&](kernel& k, cl_mem moves) {
     launcher.launch(on, k, ceil_div(A.rows, group), lu_step, A, panel.swaps,

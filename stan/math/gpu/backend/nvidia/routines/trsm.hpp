@@ -13,9 +13,13 @@ inline constexpr const char* trsm_source =
     ;  // NOLINT(whitespace/semicolon)
 
 template <typename T>
-kernel_spec trsm_spec(const tuning& shapes, operand_access access) {
-  return tile_spec<T>(shapes, {"tensor_trsm", "fma_trsm"}, dataflow_source,
-                      trsm_source, shapes.dataflow, access);
+kernel_spec trsm_spec(const tuning& shapes, operand_access access,
+                      bool low_latency) {
+  kernel_spec spec = tile_spec<T>(
+      shapes, {"tensor_trsm", "fma_trsm"}, dataflow_source, trsm_source,
+      low_latency ? shapes.low_latency : shapes.dataflow, access);
+  spec.define("EARLY_TRIANGLE", low_latency);
+  return spec;
 }
 
 template <typename T>
@@ -26,11 +30,15 @@ bool trsm(stream& on, const tuning& shapes, const triangle<T>& A,
       is_too_long(on, shapes, X.rows, A.order()))
     return false;
   cl_mem progress = progress_counters(on);
-  with_kernel(on, trsm_spec<T>(shapes, operand_access::of(X, A.entries)),
-              [&](kernel& k) {
-                launch(on, k, ceil_div(X.rows, tile) * ceil_div(X.cols, tile),
-                       X, A.entries, A.is_upper(), A.is_unit(), progress);
-              });
+  const index tiles = ceil_div(X.rows, tile) * ceil_div(X.cols, tile);
+  // The sums in a triangle of tiles are a third of those in a square.
+  const bool low_latency =
+      tiles <= shapes.low_latency_tiles * (X.is_full() ? 1 : 3);
+  with_kernel(
+      on, trsm_spec<T>(shapes, operand_access::of(X, A.entries), low_latency),
+      [&](kernel& k) {
+        launch(on, k, tiles, X, A.entries, A.is_upper(), A.is_unit(), progress);
+      });
   return true;
 }
 

@@ -9,12 +9,13 @@ R"=====(
 // already started. No value, NaN included, keeps a group from finishing.
 
 #define TILE TILE_M
-#define MEMORY LARGER(STAGES * STAGE, 2 * TILE * TILE_PITCH + 2 * TILE)
+#define SOLVE_ENTRIES (2 * TILE * TILE_PITCH + 2 * TILE)  // a tile, a triangle and its pivots
+#define MEMORY LARGER(STAGES * STAGE, SOLVE_ENTRIES)
 
 // All zero between launches.
 typedef struct {
   int tickets, groups_done;
-  int finished[1]; // for each tile row, how many tile columns are final
+  int finished[1]; // for each tile row, how many tile columns, or in potrf.cl columns, are final
 } progress;
 
 HELPER int take_ticket(__global progress* p, __local int* message) {
@@ -61,9 +62,9 @@ HELPER void start_sum(block sum[BLOCKS_M][BLOCKS_N], __local real* tile,
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-// tile = tile L^-T by substitution. L is being copied to the memory after the
-// tile. Its diagonal counts as 1 outside first_stored to end_stored.
-HELPER void solve_tile(__local real* tile, int first_stored, int end_stored) {
+// A tile is solved with the triangle L in the memory after it. This waits for the copy of L, and
+// puts its pivots and their reciprocals after that. They are 1 outside first_stored to end_stored.
+HELPER void take_pivots(__local real* tile, int first_stored, int end_stored) {
   __local real* L = tile + TILE * TILE_PITCH;
   __local real2* diagonal = (__local real2*)(L + TILE * TILE_PITCH);
   await_copies();
@@ -74,58 +75,33 @@ HELPER void solve_tile(__local real* tile, int first_stored, int end_stored) {
     diagonal[ITEM] = (real2)(d, 1 / d);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-
-#pragma unroll 1
-  for (int c = 0; c < TILE; c += 16) {
-    if (c > 0) update_columns(tile, L, c);
-    sync_warp();
-    if (LANE < 16) {  // a row each
-      __local real* row = tile + 16 * WARP + LANE + c * TILE_PITCH;
-      const __local real* corner = L + c * (TILE_PITCH + 1);
-      real x[16];
-#pragma unroll
-      for (int j = 0; j < 16; ++j) x[j] = row[j * TILE_PITCH];
-#pragma unroll
-      for (int j = 0; j < 16; ++j) {
-        const real2 d = diagonal[c + j];
-        x[j] = quotient(x[j], d.x, d.y);
-#pragma unroll
-        for (int k = (j + 1) / 2 * 2; k < 16; k += 2) {
-          const real2 l = *(const __local real2*)(corner + k + j * TILE_PITCH);
-          if (k > j) x[k] = fma(-x[j], l.x, x[k]);
-          x[k + 1] = fma(-x[j], l.y, x[k + 1]);
-        }
-      }
-#pragma unroll
-      for (int j = 0; j < 16; ++j) row[j * TILE_PITCH] = x[j];
-    }
-    sync_warp();
-  }
 }
 
-// The same after solve_tile has failed, from a fresh tile: it multiplies by the
-// pivots' reciprocals, which can overflow where this does not.
-HELPER void solve_tile_by_division(__local real* tile) {
+// Solves for the 16 columns from c, after update_columns(), in the warp's 16 rows.
+HELPER void substitute(__local real* tile, int c) {
   const __local real* L = tile + TILE * TILE_PITCH;
   const __local real2* diagonal = (__local real2*)(L + TILE * TILE_PITCH);
-  barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll 1
-  for (int j = 0; j < TILE && ITEM < TILE; ++j) {
-    real x = tile[ITEM + j * TILE_PITCH];
-#pragma unroll 1
-    for (int k = 0; k < j; ++k)
-      x = fma(-tile[ITEM + k * TILE_PITCH], L[j + k * TILE_PITCH], x);
-    tile[ITEM + j * TILE_PITCH] = x / diagonal[j].x;
+  sync_warp();
+  if (LANE < 16) {  // a row each
+    __local real* row = tile + 16 * WARP + LANE + c * TILE_PITCH;
+    const __local real* corner = L + c * (TILE_PITCH + 1);
+    real x[16];
+#pragma unroll
+    for (int j = 0; j < 16; ++j) x[j] = row[j * TILE_PITCH];
+#pragma unroll
+    for (int j = 0; j < 16; ++j) {
+      const real2 d = diagonal[c + j];
+      x[j] = quotient(x[j], d.x, d.y);
+#pragma unroll
+      for (int k = (j + 1) / 2 * 2; k < 16; k += 2) {
+        const real2 l = *(const __local real2*)(corner + k + j * TILE_PITCH);
+        if (k > j) x[k] = fma(-x[j], l.x, x[k]);
+        x[k + 1] = fma(-x[j], l.y, x[k + 1]);
+      }
+    }
+#pragma unroll
+    for (int j = 0; j < 16; ++j) row[j * TILE_PITCH] = x[j];
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
-}
-
-// Writes a finished tile to X's corner, and tells the groups that wait for it. A
-// barrier must come before.
-HELPER void publish(matrix X, const __local real* tile, int pitch,
-                    __global int* finished, int count) {
-  write_tile(X, tile, pitch, A_BY_ROWS, 1, 0);
-  barrier(CLK_GLOBAL_MEM_FENCE);
-  if (ITEM == 0) release(finished, count);
+  sync_warp();
 }
 )====="

@@ -1,6 +1,8 @@
 R"=====(
 // Moves tiles between global and local memory, with all items of a group.
 
+typedef char a_group_spans_each_side_of_its_tile[GROUP >= TILE_M && GROUP >= TILE_N ? 1 : -1];
+
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))
 #define TILE_PITCH (TILE_M + 4)  // of a whole tile in local memory
 #define WARP_ROW (WARP % (TILE_M / WARP_M) * WARP_M)
@@ -42,11 +44,11 @@ HELPER void fetch_entries(__local real* to, int row_stride, int col_stride,
     p.next += p.stride;
   }
 #else  // through registers, in batches that each wait for memory once
-  enum { batch = 16 };
+  const int batch = rows * cols / GROUP < 16 ? 8 : 16;
 #pragma unroll 1
   for (int first = p.start; first < (by_rows ? rows : cols);
        first += batch * p.step, p.next += batch * p.stride) {
-    real value[batch];
+    real value[16];
 #pragma unroll
     for (int e = 0; e < batch; ++e)
       value[e] = load_or_zero(p.next + e * p.stride, on_path(p, first + e * p.step));

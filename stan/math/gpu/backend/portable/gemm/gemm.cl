@@ -60,7 +60,9 @@ KERNEL gemm(__global real* c_buffer, layout c_layout, __global real* a_buffer,
   const task t = take_task(dense(item_of(a_buffer, a_layout, p), A_BY_ROWS),
                            dense(item_of(b_buffer, b_layout, p), B_BY_ROWS),
                            item_of(c_buffer, c_layout, p), alpha, beta, p, workspace);
-  const int x = ITEM % ITEMS_M, y = ITEM / ITEMS_M;
+  // Neighbours that load the same run of A share one access to local memory.
+  const int pair = ITEMS_N > 1 ? 2 : 1;
+  const int x = ITEM / pair % ITEMS_M, y = ITEM % pair + ITEM / pair / ITEMS_M * pair;
   real sum[OWN_N][OWN_M] = {{0}};
 #if CARRY
   real high[OWN_N][OWN_M] = {{0}};
@@ -92,7 +94,10 @@ KERNEL gemm(__global real* c_buffer, layout c_layout, __global real* a_buffer,
       for (int j = 0; j < OWN_N; ++j) {
         const real b = b_slab[k * PITCH(TILE_N) + owned(j, y, ITEMS_N)];
 #pragma unroll 8
-        for (int i = 0; i < OWN_M; ++i) sum[j][i] = fma(a[i], b, sum[j][i]);
+        for (int e = 0; e < OWN_M; ++e) {
+          const int i = j % 2 == 0 ? e : OWN_M - 1 - e;  // so that a[i] is still at hand
+          sum[j][i] = fma(a[i], b, sum[j][i]);
+        }
       }
     }
 #if CARRY

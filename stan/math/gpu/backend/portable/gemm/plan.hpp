@@ -62,7 +62,8 @@ struct gemm_size {
    * That takes twice the registers, which a product with a short side can
    * spare.
    */
-  bool has_long_sums() const { return k > 1024 && k >= 4 * (std::min)(m, n); }
+  bool has_long_sums() const { return k > 1024 && is_thin(); }
+  bool is_thin() const { return k >= 4 * (std::min)(m, n); }
 };
 
 template <typename T>
@@ -120,7 +121,7 @@ inline gemm_schedule schedule_shape(const gemm_shape& shape,
   const auto rounds = [&](index groups) {
     const auto whole = static_cast<double>(ceil_div(groups, units));
     // A thin product waits for memory, unless a unit has all its groups.
-    const double missing = (is_shallow || size.has_long_sums()) && groups > 0
+    const double missing = (is_shallow || size.is_thin()) && groups > 0
                                ? shape.resident - whole
                                : 0;
     return whole + 0.6 * (std::max)(missing, 0.0);

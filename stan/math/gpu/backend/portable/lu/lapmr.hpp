@@ -13,18 +13,18 @@ inline constexpr const char* lapmr_source =
     ;  // NOLINT(whitespace/semicolon)
 
 /**
- * Puts the rows beside a factored panel, and its permutation, in the order of
- * `sources`. At most `most` rows move.
+ * Puts the rows of A and of `indices` in the order of `sources`, which comes
+ * from `width` exchanges. At most `most` rows move.
  */
 template <typename T>
-void lapmr(stream& on, const lu_panel<T>& panel, const view<int>& sources,
-           int most) {
+void lapmr(stream& on, const view<T>& A, const view<int>& indices,
+           const view<int>& sources, index width, index most) {
   kernel& k =
       kernel_for(on, kernel_spec::of<T>("lapmr", {view_source, lapmr_source},
                                         on.device().group)
-                         .define("MOVES", most));
-  launch(on, k, panel.rows.cols - panel.width + 1, panel.rows, sources.buffer(),
-         panel.permutation, narrow(panel.first), narrow(panel.width));
+                         .define("MOVES", narrow(most)));
+  launch(on, k, A.cols + indices.cols, A, indices, sources.buffer(),
+         narrow(width));
 }
 
 }  // namespace stan::math::gpu::detail::portable

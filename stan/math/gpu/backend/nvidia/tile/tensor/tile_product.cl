@@ -75,18 +75,16 @@ HELPER void multiply_slab(block sum[BLOCKS_M][BLOCKS_N], pipeline* r, producer* 
 }
 
 // Carries each sum on; at the `end`, it takes in all that was carried instead.
-HELPER void carry_blocks(volatile double* high, block low[BLOCKS_M][BLOCKS_N], bool end) {
+HELPER void carry_blocks(double* high, block low[BLOCKS_M][BLOCKS_N], bool end) {
 #pragma unroll
   for (int b = 0; b < BLOCKS_M * BLOCKS_N; ++b) {
 #pragma unroll
     for (int e = 0; e < 8; ++e) {
-      double h = high[8 * b + e];
       double* l = &low[b / BLOCKS_N][b % BLOCKS_N].side[e / 4][e % 4];
       if (end) {
-        *l += h;
+        *l += high[8 * b + e];
       } else {
-        carry(&h, l);
-        high[8 * b + e] = h;
+        carry(high + 8 * b + e, l);
       }
     }
   }
@@ -101,9 +99,7 @@ HELPER void accumulate(block sum[BLOCKS_M][BLOCKS_N], pipeline* r, matrix A,
 #pragma unroll 1
   for (int slab = 0; slab < AHEAD; ++slab) fetch_slab(r, &s, 0, 1);
   fragments now = first_fragments(r);
-  volatile double high[BLOCKS_M * BLOCKS_N * 8];  // in memory, to leave the registers free
-#pragma unroll
-  for (int e = 0; CARRY && e < BLOCKS_M * BLOCKS_N * 8; ++e) high[e] = 0;
+  double high[BLOCKS_M * BLOCKS_N * 8] = {0};
 #pragma unroll 1
   do {
     const int stop = CARRY ? max(s.left - CARRY / DEPTH, -AHEAD) : -AHEAD;
@@ -139,15 +135,45 @@ HELPER void store_tile(__local double* to, int pitch,
   }
 }
 
-// Starts copying the tile at A's corner, of which `order` columns are there.
-HELPER void fetch_tile(__local double* to, matrix A, int order) {
-  if (order == TILE_M && comes_in_pairs(A, TILE_M, false)) {
-    for (int k = 0; k < TILE_M; k += DEPTH) {
-      const pairs slab = pairs_of(corner(A, 0, k), TILE_M, TILE_PITCH, false);
-      fetch_pairs(to + k * TILE_PITCH, &slab, true, 0, 1);
+// C = alpha sum + beta C, for a whole tile with its columns aligned to 16 bytes.
+HELPER void write_sums(matrix C, block sum[BLOCKS_M][BLOCKS_N], double alpha, double beta) {
+  __global double* first = at(C, WARP_ROW + LANE / 4 * (A_BY_ROWS ? 1 : 2), WARP_COLUMN);
+  first += LANE % 4 * 2 * C.col_stride;
+#pragma unroll
+  for (int j = 0; j < BLOCKS_N; ++j) {
+    double2 old[4][BLOCKS_M] = {0};
+#pragma unroll
+    for (int e = 0; e < 4 * BLOCKS_M && beta != 0; ++e) {
+      const int c = e / BLOCKS_M, i = e % BLOCKS_M;
+      const __global double* from = first + 16 * i + (16 * j + c / 2 * 8 + c % 2) * C.col_stride;
+      old[c][i] = A_BY_ROWS ? (double2)(from[0], from[8]) : *(const __global double2*)from;
     }
+#pragma unroll
+    for (int e = 0; e < 4 * BLOCKS_M; ++e) {
+      const int c = e / BLOCKS_M, i = e % BLOCKS_M;
+      __global double* to = first + 16 * i + (16 * j + c / 2 * 8 + c % 2) * C.col_stride;
+      const double* side = sum[i][j].side[c / 2];
+      double2 value = alpha * (double2)(side[c % 2], side[c % 2 + 2]);
+      if (beta != 0) value = fma((double2)beta, old[c][i], value);
+      if (A_BY_ROWS) {
+        to[0] = value.x;
+        to[8] = value.y;
+      } else if (beta == 0) {
+        store_streaming(to, value);
+      } else {
+        *(__global double2*)to = value;
+      }
+    }
+  }
+}
+
+// Starts copying 16 columns of the tile at A's corner, which may be `ragged`.
+HELPER void fetch_columns(__local double* to, matrix A, bool ragged) {
+  if (!ragged && comes_in_pairs(A, TILE_M, false)) {
+    const pairs slab = pairs_of(A, TILE_M, TILE_PITCH, false);
+    fetch_pairs(to, &slab, true, 0, 1);
   } else {
-    fetch_entries(to, 1, TILE_PITCH, A, TILE_M, TILE_M, false);
+    fetch_entries(to, 1, TILE_PITCH, A, TILE_M, 16, false);
   }
 }
 
