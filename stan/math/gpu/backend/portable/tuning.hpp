@@ -19,9 +19,10 @@ struct tuning {
   std::vector<gemm_shape> gemm_double;
   std::vector<gemm_shape> gemm_float;
   block_sizes blocks;
-  int potrf_width;   ///< of the panels that potrf.cl takes, a block at a time
-  int potrf_height;  ///< a group's rows there, with the block's; a multiple of
-                     ///< 32
+  int potrf_width;  ///< of the panels that potrf.cl takes, a block at a time
+  /** A group's rows there, with the block's: a multiple of 32. If a panel is
+   * one block and this is its order, trsm takes the rows below. */
+  int potrf_height;
 };
 
 /** The switch-over size of a method that has not been timed on such a device.
@@ -58,7 +59,7 @@ inline tuning cpu_tuning(int vector_bytes) {
           {{128, 64, 32, 1, 1, 40}},
           {/*triangle=*/32, /*trsv=*/256, /*lu_panel=*/16, /*lu_block=*/256,
            /*qr_panel=*/64, /*sytd2=*/128, /*band=*/32, /*two_stage=*/256},
-          /*potrf_width=*/32, /*potrf_height=*/96};
+          /*potrf_width=*/32, /*potrf_height=*/32};
 }
 
 inline tuning minimal_tuning() {

@@ -25,7 +25,7 @@ typedef __local real* pipeline;
 
 // The first row and column of the item's p-th run in a slab. Runs lie as A is stored.
 HELPER int2 place_of_run(int p, int rows, bool by_rows) {
-  const int runs = (by_rows ? DEPTH : rows) / RUN, number = ITEM + p * GROUP;
+  const uint runs = (by_rows ? DEPTH : rows) / RUN, number = ITEM + p * GROUP;
   const int along = number % runs * RUN, line = number / runs;
   return by_rows ? (int2)(line, along) : (int2)(along, line);
 }

@@ -18,6 +18,11 @@ R"=====(
 
 typedef real entries[OWN_N][OWN_M];
 
+// One item needs no barrier, and PoCL can fail on one in a loop that is partly unrolled.
+HELPER void sync_group(void) {
+  if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE);
+}
+
 // Which of A's rows is row i of the tile; past A's last if none is.
 HELPER int row_of(matrix A, int order, int i) {
   if (i < BLOCK) return i < order ? i : A.rows;
@@ -42,7 +47,7 @@ HELPER void gather_tile(entries x, __local real* slab, matrix A, int order) {
     for (int q = 0; q < OWN_N; ++q) {
       for (int p = 0; p < OWN_M; ++p) slab[ROW(p) + COLUMN(q) * HEIGHT] = next[q][p];
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    sync_group();
     fetch(next, A, order, first + BLOCK);
 #pragma unroll 8
     for (int k = 0; k < BLOCK; ++k) {
@@ -52,7 +57,7 @@ HELPER void gather_tile(entries x, __local real* slab, matrix A, int order) {
           x[q][p] = fma(-slab[ROW(p) + k * HEIGHT], slab[COLUMN(q) + k * HEIGHT], x[q][p]);
       }
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    sync_group();
   }
 #pragma unroll 4
   for (int q = 0; q < OWN_N; ++q) {
@@ -71,14 +76,16 @@ HELPER void finish_column(real x[OWN_M], real pivot, int c, __local real* column
   }
 }
 
-// Takes a finished column off the item's columns from its q-th on.
+// Takes a finished column off the item's columns from number first_q on.
 HELPER void eliminate(entries x, real pivots[OWN_N], const __local real* column, int first_q) {
+  real entry[OWN_M];
+  for (int p = 0; p < OWN_M; ++p) entry[p] = column[ROW(p)];
 #pragma unroll 4
   for (int q = 0; q < OWN_N; ++q) {
     if (q < first_q) continue;
     const real l = column[COLUMN(q)];
     pivots[q] = fma(-l, l, pivots[q]);
-    for (int p = 0; p < OWN_M; ++p) x[q][p] = fma(-column[ROW(p)], l, x[q][p]);
+    for (int p = 0; p < OWN_M; ++p) x[q][p] = fma(-entry[p], l, x[q][p]);
   }
 }
 
@@ -99,23 +106,23 @@ KERNEL potrf_block(__global real* a_buffer, layout a_layout, __global real* l_bu
       if (ROW(p) == COLUMN(q)) diagonal[COLUMN(q)] = x[q][p];
     }
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  sync_group();
 #pragma unroll 4
   for (int q = 0; q < OWN_N; ++q) pivots[q] = diagonal[COLUMN(q)];
 
   for (int first = 0; first < order; first += OWN_N) {
 #pragma unroll 4
-    for (int own = 0; own < OWN_N; ++own) {
+    for (int own = 0; own < (GROUP == 1 ? order : OWN_N); ++own) {
       __local real* column = tile + (first + own) * HEIGHT;
       if (COLUMN(0) == first) finish_column(x[own], pivots[own], first + own, column);
-      barrier(CLK_LOCAL_MEM_FENCE);
+      sync_group();
       if (COLUMN(0) == first) eliminate(x, pivots, column, own + 1);
       if (COLUMN(0) > first) eliminate(x, pivots, column, 0);
     }
   }
 #pragma unroll 4
   for (int q = 0; q < OWN_N && ROW(0) == 0; ++q) diagonal[COLUMN(q)] = pivots[q];
-  barrier(CLK_LOCAL_MEM_FENCE);
+  sync_group();
   // A failed pivot spoils all that follow.
   if (get_global_id(0) == 0 && !usable_pivot(diagonal[order - 1])) {
     int c = 0;

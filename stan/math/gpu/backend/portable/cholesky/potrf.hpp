@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "stan/math/gpu/backend/portable/tuning.hpp"
+#include "stan/math/gpu/backend/portable/triangular/trsm.hpp"
 #include "stan/math/gpu/core/allocate.hpp"
 #include "stan/math/gpu/expr/map.hpp"
 
@@ -24,6 +24,12 @@ template <typename T>
 void potrf(stream& on, const tuning& shapes, const view<T>& A,
            pivot_status pivots) {
   const int block = shapes.blocks.triangle;
+  const int own_rows = shapes.potrf_height - block;
+  const view<T> A11 = A.top(A.cols);
+  if (own_rows == 0 && A.rows > A.cols) {
+    potrf(on, shapes, A11, pivots);
+    return trsm(on, shapes, lower_triangle(A11), A.below(A.cols));
+  }
   kernel& k = kernel_for(
       on, kernel_spec::of<T>(
               "potrf_block",
@@ -31,20 +37,19 @@ void potrf(stream& on, const tuning& shapes, const view<T>& A,
               on.device().group)
               .define("BLOCK", block)
               .define("HEIGHT", shapes.potrf_height));
-  const view<T> A11 = A.top(A.cols);
-  const bool is_one_group =
-      A.rows - (std::min<index>)(block, A.cols) <= shapes.potrf_height - block;
-  const view<T> diagonal = is_one_group ? A11 : allocate<T>(on, A.cols, A.cols);
+  const auto groups_from = [&](index j) {
+    return A.rows - j <= own_rows ? 1 : ceil_div(A.rows - j, own_rows);
+  };
+  const bool in_place = groups_from((std::min<index>)(block, A.cols)) == 1;
+  const view<T> L11 = in_place ? A11 : allocate<T>(on, A.cols, A.cols);
   for (index j = 0; j < A.cols; j += block) {
     const index width = (std::min<index>)(block, A.cols - j);
-    const index groups =
-        ceil_div(A.rows - j - width, shapes.potrf_height - block);
-    launch(on, k, (std::max)(groups, index{1}), A.below(j).left(j + width),
-           diagonal.block(j, j, width, width), pivots.after(j));
+    launch(on, k, groups_from(j + width), A.below(j).left(j + width),
+           L11.block(j, j, width, width), pivots.after(j));
   }
-  if (is_one_group) return;
+  if (in_place) return;
   map(on, A11.within({1 - block, 0}),
-      {"i / (int)s0 == j / (int)s0 ? x0 : x1", diagonal, A11,
+      {"i / (int)s0 == j / (int)s0 ? x0 : x1", L11, A11,
        static_cast<T>(block)});
 }
 
