@@ -55,12 +55,12 @@ struct tuning {
   /** The rounds of the first gemm tile that the panels of a block of LU last; 0
    * for no look-ahead. */
   int lookahead = 0;
-  int low_latency_tiles =
-      0;  ///< of the largest solve bound by its critical path
+  /** The tiles of the largest solve bound by its critical path. */
+  int low_latency_tiles = 0;
 };
 
-// A tile is: {rows, columns, depth, group, resident groups, GFLOP/s, deepest},
-// a warp's rows and columns, stages, lockstep.
+// A tile is: {rows, columns, depth, group, resident groups, GFLOP/s, deepest,
+// products}, a warp's rows and columns, stages, lockstep.
 // clang-format off
 inline tuning tuning_90() {
   return {/*capability=*/90, /*is_tensor=*/true,
@@ -70,8 +70,9 @@ inline tuning tuning_90() {
            {{ 32,  32, 16, 128, 4, 260}, 16, 16, 5},
            {{ 64,  16, 16,  64, 4, 155}, 32, 16, 5},
            {{128,  64, 16, 128, 2, 520, 128}, 64, 32, 3},
-           {{ 64,  64, 16,  64, 4, 530, 64}, 64, 32, 3},
-           {{ 32,  32, 16,  64, 8, 300, 32}, 32, 16, 3}},
+           {{ 64,  64, 16,  64, 4, 530, 64, suits::single}, 64, 32, 3},
+           {{ 64,  64, 16, 128, 2, 530, 64, suits::batches}, 32, 32, 5},
+           {{ 32,  32, 16,  64, 8, 300, 32, suits::batches}, 32, 16, 3}},
           /*dataflow=*/   {{64, 64, 16, 128, 2, 0}, 32, 32, 5},
           /*low_latency=*/{{64, 64, 16, 128, 1, 0}, 32, 32, 7},
           /*low_latency_order=*/6000, /*potrf_order=*/8192,

@@ -1,6 +1,6 @@
 R"=====(
 // The gemm on either tile product; plan.cl states the operation. A plain tile
-// is written from registers. Others leave through local memory, so that C and its mirror
+// may be written from registers. Others leave through local memory, so that C and its mirror
 // image are both written in whole cache lines.
 
 HELPER bool is_plain(task t) {
@@ -24,7 +24,8 @@ KERNEL NAME(__global real* c_buffer, layout c_layout, __global real* a_buffer, l
   r.weights = WEIGHTS;
 #endif
   accumulate(sum, &r, t.A, t.B, t.first, DEPTH, t.steps);
-  if (is_plain(t)) {
+  // On the tensor cores, this costs a deep product more in its loop than it saves.
+  if ((SHALLOW || !TENSOR) && is_plain(t)) {
     write_sums(dense(t.C, false), sum, t.alpha, t.beta);
     return;
   }

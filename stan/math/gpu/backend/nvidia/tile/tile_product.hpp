@@ -61,6 +61,7 @@ kernel_spec tile_spec(const tuning& shapes, kernel_names names,
       .define("WARP_M", tile.warp_m)
       .define("WARP_N", tile.warp_n)
       .define("STAGES", tile.stages)
+      .define("SHALLOW", tile.deepest > 0)
       .define("CARRY", carry)
       .define("EXACT_EDGES", access.exact_edges);
   return spec;

@@ -23,6 +23,9 @@ inline constexpr const char* carry_source =
 #include "stan/math/gpu/core/carry.cl"
     ;  // NOLINT(whitespace/semicolon)
 
+/** The tiles of one product share operands in the cache; a batch's do not. */
+enum class suits { all, single, batches };
+
 /** One way to run a gemm kernel. */
 struct gemm_shape {
   int tile_m;
@@ -32,6 +35,7 @@ struct gemm_shape {
   int resident;     ///< groups that share a compute unit
   double gflops;    ///< of one compute unit; for comparing shapes
   int deepest = 0;  ///< the longest sums that it suits; 0 for any
+  suits products = suits::all;
 
   /** Whether a work-item has the registers to hold each sum in two parts. */
   bool can_carry() const { return group == 1 || tile_m * tile_n <= 32 * group; }
@@ -112,11 +116,9 @@ inline gemm_schedule schedule_shape(const gemm_shape& shape,
                       (lower ? tile_cols * (tile_cols - 1) / 2 : 0);
   const double entries = static_cast<double>(shape.tile_m) * shape.tile_n;
   const bool is_shallow = shape.deepest > 0;
-  const double gflops =
-      shape.gflops / (is_shallow && size.k > shape.deepest ? 2 : 1);
   const auto time = [&](double rounds, index inner) {
     return rounds * 2e-3 * entries *
-           (static_cast<double>(inner) + tile_overhead) / gflops;
+           (static_cast<double>(inner) + tile_overhead) / shape.gflops;
   };
   const auto rounds = [&](index groups) {
     const auto whole = static_cast<double>(ceil_div(groups, units));
@@ -141,11 +143,13 @@ inline gemm_schedule schedule_shape(const gemm_shape& shape,
   const index whole = tiles - tiles % (units * shape.resident);
   const index rest = tiles - whole;
   if (rest == 0 || evens_out) return best;
+  index tried = 1;
   for (index filled = 1; filled <= (std::max)(3, shape.resident); ++filled) {
     const index slices =
         (std::min)({filled * units / rest, size.k / (4 * index{shape.depth}),
                     size.workspace / (rest * shape.tile_m * shape.tile_n)});
-    if (slices < 2) continue;
+    if (slices <= tried) continue;
+    tried = slices;
     const double sliced =
         time(rounds(whole), size.k) +
         time(rounds(rest * slices), ceil_div(size.k, slices)) + reduce_launch +
@@ -159,12 +163,19 @@ inline gemm_schedule schedule_shape(const gemm_shape& shape,
   return best;
 }
 
-/** The fastest of `shapes`, which are gemm_shapes or derive from that. */
+inline bool is_suited(const gemm_shape& shape, const gemm_size& size) {
+  return (shape.deepest == 0 || size.k <= shape.deepest) &&
+         shape.products != (size.items > 1 ? suits::single : suits::batches);
+}
+
+/** The fastest of `shapes`, which are gemm_shapes or derive from that. The
+ * first serves any product. */
 template <typename Shape>
 std::pair<Shape, gemm_schedule> schedule_gemm(const std::vector<Shape>& shapes,
                                               const gemm_size& size) {
   std::pair<Shape, gemm_schedule> best{};
   for (const Shape& shape : shapes) {
+    if (best.second.tiles > 0 && !is_suited(shape, size)) continue;
     const gemm_schedule other = schedule_shape(shape, size);
     if (best.second.tiles == 0 || other.is_better_than(best.second))
       best = {shape, other};

@@ -6,10 +6,10 @@ R"=====(
 // A stage has a barrier that completes when it is full, and one that completes
 // when all warps have read it. With no barrier for the whole group, warps drift
 // apart, and one multiplies while another waits. Slabs are fetched AHEAD of their
-// use, which leaves a long pipeline one stage for that drift. A thin product, whose
-// sums are carried, waits for memory instead, and fills them all.
+// use, which leaves a long pipeline one stage for that drift. A SHALLOW product, or
+// a thin one with its CARRY, waits for memory instead, and fills them all.
 
-#define AHEAD (STAGES > 3 && !CARRY ? STAGES - 2 : STAGES - 1)
+#define AHEAD (STAGES > 3 && !CARRY && !SHALLOW ? STAGES - 2 : STAGES - 1)
 #define A_PITCH ((A_BY_ROWS ? DEPTH : TILE_M) + 4)
 #define B_PITCH ((B_BY_ROWS ? DEPTH : TILE_N) + 4)
 #define A_SLAB (A_PITCH * (A_BY_ROWS ? TILE_M : DEPTH))
