@@ -137,11 +137,11 @@ class stream {
       beside(side);
       check(clFlush(side.handle()), "clFlush");
       here();
+      side.queue_->precede(*queue_);
     } catch (...) {
       side.queue_->drain();  // before its memory goes back to the pool
       throw;
     }
-    side.queue_->precede(*queue_);
   }
 
   void finish() {
