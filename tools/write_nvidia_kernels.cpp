@@ -44,6 +44,9 @@ void write_kernels(const char* variant, const nvidia::tuning& shapes) {
       write(nvidia::trsm_spec<T>(shapes, access, false));
       if (shapes.low_latency_tiles > 0)
         write(nvidia::trsm_spec<T>(shapes, access, true));
+      if (!a_by_rows)
+        write(nvidia::trsm_symmetric_spec<T>(
+            shapes, access, shapes.low_latency_tiles > 0 && b_by_rows));
       for (const nvidia::tile_shape& tile : shapes.gemm)
         write(nvidia::gemm_spec<T>(shapes, tile, access, false));
     }

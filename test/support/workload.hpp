@@ -43,6 +43,10 @@ void check_every_kernel(int n) {
   math::llt_gpu f(S);
   EXPECT_CLOSE(f.rank_update(A.col(0), 1).matrixL(),
                eigen_cholesky(s + times(a.col(0), a.col(0).transpose())), ulps);
+  const auto X = up<T>(times(s, lower(s)));
+  trsm_symmetric(detail::current_stream(), detail::view_of(S).lower(),
+                 detail::view_of(X));
+  EXPECT_CLOSE(X, s, ulps);
   EXPECT_CLOSE(weighted_crossprod(A, S.col(0)),
                times(a.transpose(), s.col(0).asDiagonal() * a), ulps);
   EXPECT_CLOSE(normal_id_glm_lpdf_gradient(S.col(0), A, 0, S.col(1), 1).d_beta,

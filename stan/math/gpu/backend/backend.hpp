@@ -95,6 +95,10 @@ class backend {
   /** X = X A^-T, for a dense X. */
   virtual bool trsm(stream& on, const triangle<T>& A, const view<T>& X) = 0;
 
+  /** As blas/trsm_symmetric.hpp. */
+  virtual bool trsm_symmetric(stream& on, const view<T>& L,
+                              const view<T>& X) = 0;
+
   /** x = A^-1 b, for full columns. x may be b. A pivot that is zero or not
    * finite, or any entry that is not finite, must leave the entry solved last
    * not finite. */

@@ -8,6 +8,7 @@
 
 #include <utility>
 
+#include "stan/math/gpu/blas/trsm_symmetric.hpp"
 #include "stan/math/gpu/fun/llt_gpu.hpp"
 #include "stan/math/gpu/rev/contribution.hpp"
 
@@ -17,7 +18,6 @@ namespace detail {
 /**
  * L^-T P L^-1, where P is the lower triangle of L^T L_adj with its diagonal
  * halved: 5 n^3 / 3 operations. The adjoint of L L^T is its symmetric part.
- * Cheaper forms lose digits; doc/accuracy.md says which.
  */
 template <typename T>
 view<T> cholesky_adjoint(stream& on, const triangle<T>& L,
@@ -29,6 +29,26 @@ view<T> cholesky_adjoint(stream& on, const triangle<T>& L,
   trsm(on, P, L);
   trsm(on, L.transpose(), S);
   return S;
+}
+
+/** From this order, arithmetic counts for more than the length of a chain of
+ * steps. */
+inline constexpr index adjoint_by_substitution = 2816;
+
+/**
+ * The adjoint of L L^T, for an L that is not empty. It is the symmetric S for
+ * which 2 S L has the lower triangle of L_adj. doc/accuracy.md compares the two
+ * ways.
+ */
+template <typename T>
+contribution<T> cholesky_contribution(stream& on, const triangle<T>& L,
+                                      const view<T>& L_adj) {
+  if (L.order() < adjoint_by_substitution)
+    return contribution<T>{1, cholesky_adjoint(on, L, L_adj)}.symmetric_part();
+  const view<T> S = allocate_like(on, L.entries);
+  map(on, S.lower(), {"x0 / 2", L_adj});
+  trsm_symmetric(on, L.entries, S);
+  return {1, S};
 }
 
 }  // namespace detail
@@ -43,13 +63,12 @@ auto cholesky_decompose_adjoint(const view_gpu<T>& L, const view_gpu<T>& L_adj,
   const detail::device_operation op("cholesky_decompose_adjoint", L, L_adj);
   const auto factor = detail::triangle_of<TriangularViewGPU::Lower>(op, "L", L);
   detail::require_same_shape("L", L, "L_adj", L_adj);
-  auto S = detail::empty_view<T>(0, 0);
+  detail::contribution<T> S{1, detail::empty_view<T>(0, 0)};
   if (L.size() > 0) {
-    S = cholesky_adjoint(op.on(), factor, detail::view_of(L_adj));
-    detail::check_solution(op.on(), "L", factor, S);
+    S = cholesky_contribution(op.on(), factor, detail::view_of(L_adj));
+    detail::check_solution(op.on(), "L", factor, S.left);
   }
-  return detail::contribute(op, detail::contribution<T>{1, S}.symmetric_part(),
-                            std::forward<Into>(into)...);
+  return detail::contribute(op, S, std::forward<Into>(into)...);
 }
 
 /** For A_inverse = inverse_spd(A): the adjoint of A. */

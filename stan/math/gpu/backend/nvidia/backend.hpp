@@ -83,6 +83,14 @@ class backend final : public portable::backend<T> {
            fallback::trsm(on, A, X);
   }
 
+  bool trsm_symmetric(stream& on, const view<T>& L, const view<T>& X) override {
+    return attempt(on,
+                   [&](const tuning& t) {
+                     return nvidia::trsm_symmetric(on, t, L, X);
+                   }) ||
+           fallback::trsm_symmetric(on, L, X);
+  }
+
   bool trsv(stream& on, const triangle<T>& A, const view<T>& b,
             const view<T>& x) override {
     return attempt(

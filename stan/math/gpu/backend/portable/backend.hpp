@@ -43,6 +43,12 @@ class backend : public detail::backend<T> {
     return true;
   }
 
+  bool trsm_symmetric(stream& on, const view<T>& L, const view<T>& X) override {
+    if (L.rows > shapes.blocks.triangle) return false;
+    portable::trsm_symmetric(on, shapes, L, X);
+    return true;
+  }
+
   bool trsv(stream& on, const triangle<T>& A, const view<T>& b,
             const view<T>& x) override {
     if (A.order() > shapes.blocks.trsv) return false;

@@ -142,9 +142,10 @@ TEST(fma_path, is_taken_in_both_precisions_on_request) {
         names.clear();
         check(150);
         names.erase("fma_probe");  // float's comes with its first use
-        EXPECT_EQ(names, (std::set<std::string>{
-                             "fma_getrf_finish", "fma_getrf_panel", "fma_potrf",
-                             "fma_sytd2", "fma_trsm", "fma_trsv"}));
+        EXPECT_EQ(names,
+                  (std::set<std::string>{"fma_getrf_finish", "fma_getrf_panel",
+                                         "fma_potrf", "fma_sytd2", "fma_trsm",
+                                         "fma_trsm_symmetric", "fma_trsv"}));
       }
     });
   }

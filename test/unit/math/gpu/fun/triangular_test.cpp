@@ -50,13 +50,37 @@ TYPED_TEST(triangular, solves_and_inverts_at_every_edge) {
   }
 }
 
+/** That each equation of a symmetric solve holds to the rounding of its terms.
+ */
+template <typename T>
+void expect_symmetric_solve(const MatrixXd& l, const math::view_gpu<T>& L) {
+  const MatrixXd b = random(l.rows(), l.rows());
+  const auto X = inset<T>(poisoned(b));
+  trsm_symmetric(detail::current_stream(), detail::view_of(L).lower(),
+                 detail::view_of(X));
+  const MatrixXd x = down(X);
+  EXPECT_EQ(x, x.transpose());
+  const MatrixXd residual = lower(times(x, l) - b).cwiseAbs();
+  const MatrixXd terms = times(x.cwiseAbs(), l.cwiseAbs());
+  EXPECT_TRUE((residual.array() <= 32 * roundoff<T> * terms.array()).all());
+}
+
+TYPED_TEST(triangular, solves_for_a_symmetric_matrix_at_every_edge) {
+  for (const int n : edge_sizes()) {
+    SCOPED_TRACE(n);
+    const MatrixXd l = rounded<TypeParam>(random_lower(n));
+    expect_symmetric_solve<TypeParam>(l, inset<TypeParam>(poisoned(l)));
+    expect_symmetric_solve<TypeParam>(l, by_rows<TypeParam>(poisoned(l)));
+  }
+}
+
 TEST(triangular_solve, is_accurate_on_ill_conditioned_factors) {
   const auto check = [] {
     for (const double scale : {1e-145, 1.0, 1e145}) {
-      for (const int count : {1, 70})
-        expect_all_solves<double>(
-            eigen_cholesky(nearly_singular_covariance(600, 1e-11)) * scale,
-            count);
+      const MatrixXd l =
+          eigen_cholesky(nearly_singular_covariance(600, 1e-11)) * scale;
+      for (const int count : {1, 70}) expect_all_solves<double>(l, count);
+      expect_symmetric_solve<double>(l, up(l));
     }
   };
   check();

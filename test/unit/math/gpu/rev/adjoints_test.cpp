@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <stdexcept>
+#include <tuple>
 #include <type_traits>
 
 #include "test/support/device.hpp"
@@ -193,13 +194,22 @@ TEST_F(adjoint, destinations_may_be_its_own_arguments) {
   EXPECT_EQ(launches_of([&] { multiply_adjoint(A, S, W, G, nullptr); }), 1);
 }
 
+constexpr int substituted_order = detail::adjoint_by_substitution + 29;
+
+double inner(const MatrixXd& A, const MatrixXd& B) {
+  return static_cast<double>(
+      A.cast<long double>().cwiseProduct(B.cast<long double>()).sum());
+}
+
 /** The adjoint of log det A = 2 sum log L(j, j) is the inverse. */
 TEST(cholesky_decompose_adjoint, of_a_large_matrix) {
-  const matrix_gpu R = up(random(2077, 2077));
-  const matrix_gpu L = cholesky_decompose(add_diag(R + R.transpose(), 100));
-  EXPECT_CLOSE(
-      cholesky_decompose_adjoint(L, diag_matrix(2 * inv(L.diagonal()))),
-      down(chol2inv(L)), 100);
+  for (const int n : {2077, substituted_order}) {
+    const matrix_gpu R = up(random(n, n));
+    const matrix_gpu L = cholesky_decompose(add_diag(R + R.transpose(), 100));
+    EXPECT_CLOSE(
+        cholesky_decompose_adjoint(L, diag_matrix(2 * inv(L.diagonal()))),
+        down(chol2inv(L)), 100);
+  }
 }
 
 TEST(cholesky_decompose_adjoint, keeps_its_digits_on_smooth_covariances) {
@@ -226,11 +236,7 @@ TEST(cholesky_decompose_adjoint, keeps_its_digits_on_smooth_covariances) {
  * terms cancel, and should lose no more than their own rounding explains.
  */
 TEST(cholesky_decompose_adjoint, gives_the_derivative_by_an_amplitude) {
-  const auto inner = [](const MatrixXd& A, const MatrixXd& B) {
-    return static_cast<double>(
-        A.cast<long double>().cwiseProduct(B.cast<long double>()).sum());
-  };
-  for (const int n : {150, 2077}) {
+  for (const int n : {150, 2077, substituted_order}) {
     const MatrixXd a = nearly_singular_covariance(n, 1e-11), adj = random(n, n);
     const matrix_gpu L = cholesky_decompose(up(a));
     const MatrixXd a_adj = down(cholesky_decompose_adjoint(L, up(adj)));
@@ -238,6 +244,43 @@ TEST(cholesky_decompose_adjoint, gives_the_derivative_by_an_amplitude) {
     EXPECT_NEAR(inner(a_adj, a), inner(adj, down(L)) / 2,
                 3 * std::sqrt(n) * rounding)
         << "order " << n;
+  }
+}
+
+/** The two differ by less than rounding A's entries once more would cause. */
+TEST(cholesky_decompose_adjoint, by_substitution_agrees_with_the_closed_form) {
+  const int n = substituted_order;
+  const double u = roundoff<double>;
+  const MatrixXd a = nearly_singular_covariance(n, 1e-11);
+  const MatrixXd by_length_scale = -2 * a.array() * a.array().log();
+  const matrix_gpu adj = up(poisoned(random(n, n)));
+  const auto closed_form = [&](const matrix_gpu& L) {
+    const matrix_gpu S = detail::adopt(cholesky_adjoint(
+        detail::current_stream(), lower_triangle(detail::view_of(L)),
+        detail::view_of(adj)));
+    return down((S + S.transpose()) / 2);
+  };
+  const matrix_gpu L = cholesky_decompose(up(a));
+  const MatrixXd closed = closed_form(L);
+  const MatrixXd moved =
+      closed_form(cholesky_decompose(up(a + u * a.cwiseProduct(random(n, n)))));
+  const MatrixXd found = down(cholesky_decompose_adjoint(L, adj));
+  EXPECT_EQ(found, found.transpose());
+  EXPECT_LT(distance(found, closed), distance(moved, closed) / 4);
+  EXPECT_NEAR(
+      inner(found, by_length_scale), inner(closed, by_length_scale),
+      3 * std::sqrt(n) * u * closed.cwiseProduct(by_length_scale).norm());
+}
+
+TEST(cholesky_decompose_adjoint, by_substitution_refuses_a_bad_factor) {
+  const int n = substituted_order;
+  const matrix_gpu adj = up(random(n, n));
+  for (const auto& [i, j, value] : {std::tuple{n - 1, n - 1, 0.0},
+                                    {70, 70, infinity},
+                                    {n - 1, n - 2, not_a_number}}) {
+    MatrixXd l = eye(n);
+    l(i, j) = value;
+    EXPECT_THROW(cholesky_decompose_adjoint(up(l), adj), std::domain_error);
   }
 }
 

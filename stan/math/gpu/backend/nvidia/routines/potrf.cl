@@ -93,7 +93,7 @@ HELPER void factor_tile(matrix X, __local real* tile, int left, __global int* fi
 // publishes those that it has.
 HELPER void solve_below(matrix X, matrix L, __local real* tile, int left, __global int* finished,
                         const __global int* of_l, __local int* message) {
-  __local real* copy = tile + TILE * TILE_PITCH;
+  __local real* copy = triangle_of(tile);
   const int order = min(TILE, X.cols);
 #pragma unroll 1
   for (int done = 0; done < order;) {

@@ -15,8 +15,8 @@ inline constexpr const char* potrf_source =
 template <typename T>
 kernel_spec potrf_spec(const tuning& shapes, const tile_shape& tile,
                        operand_access access) {
-  return tile_spec<T>(shapes, {"tensor_potrf", "fma_potrf"}, dataflow_source,
-                      potrf_source, tile, access);
+  return tile_spec<T>(shapes, {"tensor_potrf", "fma_potrf"},
+                      {dataflow_source, potrf_source}, tile, access);
 }
 
 template <typename T>

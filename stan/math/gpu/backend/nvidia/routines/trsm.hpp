@@ -8,27 +8,53 @@
 
 namespace stan::math::gpu::detail::nvidia {
 
+inline constexpr const char* solve_tile_source =
+#include "stan/math/gpu/backend/nvidia/tile/solve_tile.cl"
+    ;  // NOLINT(whitespace/semicolon)
 inline constexpr const char* trsm_source =
 #include "stan/math/gpu/backend/nvidia/routines/trsm.cl"
     ;  // NOLINT(whitespace/semicolon)
+inline constexpr const char* trsm_symmetric_source =
+#include "stan/math/gpu/backend/nvidia/routines/trsm_symmetric.cl"
+    ;  // NOLINT(whitespace/semicolon)
 
 template <typename T>
-kernel_spec trsm_spec(const tuning& shapes, operand_access access,
-                      bool low_latency) {
-  kernel_spec spec = tile_spec<T>(
-      shapes, {"tensor_trsm", "fma_trsm"}, dataflow_source, trsm_source,
-      low_latency ? shapes.low_latency : shapes.dataflow, access);
+kernel_spec solve_spec(const tuning& shapes, kernel_names names,
+                       const char* source, operand_access access,
+                       bool low_latency) {
+  kernel_spec spec =
+      tile_spec<T>(shapes, names, {dataflow_source, solve_tile_source, source},
+                   low_latency ? shapes.low_latency : shapes.dataflow, access);
   spec.define("EARLY_TRIANGLE", low_latency);
   return spec;
 }
 
 template <typename T>
+kernel_spec trsm_spec(const tuning& shapes, operand_access access,
+                      bool low_latency) {
+  return solve_spec<T>(shapes, {"tensor_trsm", "fma_trsm"}, trsm_source, access,
+                       low_latency);
+}
+
+template <typename T>
+kernel_spec trsm_symmetric_spec(const tuning& shapes, operand_access access,
+                                bool low_latency) {
+  return solve_spec<T>(shapes, {"tensor_trsm_symmetric", "fma_trsm_symmetric"},
+                       trsm_symmetric_source, access, low_latency);
+}
+
+template <typename T>
+bool is_one_launch(stream& on, const tuning& shapes, const view<T>& X) {
+  return X.cols <= shapes.trsm_order &&
+         X.rows <= most_tile_rows * shapes.dataflow.tile_m &&
+         !is_too_long(on, shapes, X.rows, X.cols);
+}
+
+template <typename T>
 bool trsm(stream& on, const tuning& shapes, const triangle<T>& A,
           const view<T>& X) {
+  if (!is_one_launch(on, shapes, X)) return false;
   const int tile = shapes.dataflow.tile_m;
-  if (A.order() > shapes.trsm_order || X.rows > most_tile_rows * tile ||
-      is_too_long(on, shapes, X.rows, A.order()))
-    return false;
   cl_mem progress = progress_counters(on);
   const index tiles = ceil_div(X.rows, tile) * ceil_div(X.cols, tile);
   // The sums in a triangle of tiles are a third of those in a square.
@@ -39,6 +65,21 @@ bool trsm(stream& on, const tuning& shapes, const triangle<T>& A,
       [&](kernel& k) {
         launch(on, k, tiles, X, A.entries, A.is_upper(), A.is_unit(), progress);
       });
+  return true;
+}
+
+template <typename T>
+bool trsm_symmetric(stream& on, const tuning& shapes, const view<T>& L,
+                    const view<T>& X) {
+  if (!is_one_launch(on, shapes, X)) return false;
+  cl_mem progress = progress_counters(on);
+  const index side = ceil_div(X.rows, shapes.dataflow.tile_m);
+  const index tiles = side * (side + 1) / 2;
+  const view<T> U = L.transpose();
+  with_kernel(on,
+              trsm_symmetric_spec<T>(shapes, operand_access::of(X, U),
+                                     tiles <= 3 * shapes.low_latency_tiles),
+              [&](kernel& k) { launch(on, k, tiles, X, U, progress); });
   return true;
 }
 

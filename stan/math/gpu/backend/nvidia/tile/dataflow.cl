@@ -1,5 +1,5 @@
 R"=====(
-// What the one-launch Cholesky and triangular solve share. Each group makes one
+// What the one-launch Cholesky and triangular solves share. Each group makes one
 // TILE x TILE tile of X,
 //
 //   X(i, j) = (B(i, j) - sum over k < j of X(i, k) T(j, k)^T) T(j, j)^-T,
@@ -62,35 +62,38 @@ HELPER void start_sum(block sum[BLOCKS_M][BLOCKS_N], __local real* tile,
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-// A tile is solved with the triangle L in the memory after it. This waits for the copy of L, and
-// puts its pivots and their reciprocals after that. They are 1 outside first_stored to end_stored.
+// A tile is solved with the lower triangle that follows it in local memory. After that come the
+// pivots, each beside its reciprocal.
+HELPER __local real* triangle_of(__local real* tile) { return tile + TILE * TILE_PITCH; }
+
+HELPER __local real2* pivots_of(__local real* tile) {
+  return (__local real2*)(tile + 2 * TILE * TILE_PITCH);
+}
+
+// Waits for the copy of the triangle, and takes its pivots: 1 outside first_stored to end_stored.
 HELPER void take_pivots(__local real* tile, int first_stored, int end_stored) {
-  __local real* L = tile + TILE * TILE_PITCH;
-  __local real2* diagonal = (__local real2*)(L + TILE * TILE_PITCH);
   await_copies();
   barrier(CLK_LOCAL_MEM_FENCE);
   if (ITEM < TILE) {
     const bool stored = first_stored <= ITEM && ITEM < end_stored;
-    const real d = stored ? L[ITEM * (TILE_PITCH + 1)] : 1;
-    diagonal[ITEM] = (real2)(d, 1 / d);
+    const real d = stored ? triangle_of(tile)[ITEM * (TILE_PITCH + 1)] : 1;
+    pivots_of(tile)[ITEM] = (real2)(d, 1 / d);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 // Solves for the 16 columns from c, after update_columns(), in the warp's 16 rows.
 HELPER void substitute(__local real* tile, int c) {
-  const __local real* L = tile + TILE * TILE_PITCH;
-  const __local real2* diagonal = (__local real2*)(L + TILE * TILE_PITCH);
   sync_warp();
   if (LANE < 16) {  // a row each
     __local real* row = tile + 16 * WARP + LANE + c * TILE_PITCH;
-    const __local real* corner = L + c * (TILE_PITCH + 1);
+    const __local real* corner = triangle_of(tile) + c * (TILE_PITCH + 1);
     real x[16];
 #pragma unroll
     for (int j = 0; j < 16; ++j) x[j] = row[j * TILE_PITCH];
 #pragma unroll
     for (int j = 0; j < 16; ++j) {
-      const real2 d = diagonal[c + j];
+      const real2 d = pivots_of(tile)[c + j];
       x[j] = quotient(x[j], d.x, d.y);
 #pragma unroll
       for (int k = (j + 1) / 2 * 2; k < 16; k += 2) {

@@ -5,6 +5,7 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <initializer_list>
 #include <utility>
 #include <vector>
 
@@ -44,10 +45,10 @@ struct operand_access {
   }
 };
 
-/** The kernel in `source`, which builds on `shared_source`. */
+/** The kernel that ends `routine`. */
 template <typename T>
 kernel_spec tile_spec(const tuning& shapes, kernel_names names,
-                      const char* shared_source, const char* source,
+                      std::initializer_list<const char*> routine,
                       const tile_shape& tile, operand_access access,
                       int carry = 0) {
   std::vector<const char*> sources = {tile_copy_source,
@@ -55,7 +56,7 @@ kernel_spec tile_spec(const tuning& shapes, kernel_names names,
   if (shapes.is_tensor)
     sources = {carry_source, blocks_source,   tile_copy_source,
                pairs_source, pipeline_source, tensor_tile_product_source};
-  sources.insert(sources.end(), {shared_source, source});
+  sources.insert(sources.end(), routine);
   kernel_spec spec = spec_of<T>(shapes, names, std::move(sources), tile.group);
   define_tile(spec, tile, access.forms)
       .define("WARP_M", tile.warp_m)

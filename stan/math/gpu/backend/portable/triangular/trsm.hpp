@@ -13,6 +13,9 @@ namespace stan::math::gpu::detail::portable {
 inline constexpr const char* trsm_source =
 #include "stan/math/gpu/backend/portable/triangular/trsm.cl"
     ;  // NOLINT(whitespace/semicolon)
+inline constexpr const char* trsm_symmetric_source =
+#include "stan/math/gpu/backend/portable/triangular/trsm_symmetric.cl"
+    ;  // NOLINT(whitespace/semicolon)
 
 /** X = X A^-T, for a triangle no larger than the tuning's block. */
 template <typename T>
@@ -27,6 +30,18 @@ void trsm(stream& on, const tuning& shapes, const triangle<T>& A,
               .define("ROWS", rows));
   launch(on, k, ceil_div(X.rows, rows), X, A.entries, A.is_upper(),
          A.is_unit());
+}
+
+template <typename T>
+void trsm_symmetric(stream& on, const tuning& shapes, const view<T>& L,
+                    const view<T>& X) {
+  const int block = shapes.blocks.triangle;
+  kernel& k =
+      kernel_for(on, kernel_spec::of<T>("trsm_symmetric_block",
+                                        {view_source, trsm_symmetric_source},
+                                        (std::min)(block, on.device().group))
+                         .define("BLOCK", block));
+  launch(on, k, 1, X, L);
 }
 
 }  // namespace stan::math::gpu::detail::portable
