@@ -1,9 +1,9 @@
 // Our dense functions against one peer's, with every result verified.
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -86,7 +86,9 @@ bool is_right(const problem& p, const MatrixXd& R) {
   return false;
 }
 
-matrix_gpu solve(const problem& p, const matrix_gpu& A, const matrix_gpu& B) {
+/** A view, so that the factors of an LU are not copied once more. */
+math::view_gpu<double> solve(const problem& p, const matrix_gpu& A,
+                             const matrix_gpu& B) {
   const auto op = [](const matrix_gpu& M, bool transposed) {
     return transposed ? M.transpose() : math::view_gpu<double>(M);
   };
@@ -122,19 +124,23 @@ matrix_gpu solve(const problem& p, const matrix_gpu& A, const matrix_gpu& B) {
 
 template <typename T, typename Solve>
 route on_device(const problem& p, Solve solve) {
+  struct operands {
+    math::basic_matrix_gpu<T> A, B;
+    std::optional<math::view_gpu<T>> result = {};
+  };
   using matrix = math::basic_matrix_gpu<T>;
-  const auto m = std::make_shared<std::array<matrix, 3>>(
-      std::array<matrix, 3>{matrix(p.A), matrix(p.B), matrix()});
-  return {"ours", finished([=] { (*m)[2] = solve((*m)[0], (*m)[1]); }), [=] {
-            return MatrixXd(from_matrix_gpu((*m)[2]).template cast<double>());
-          }};
+  const auto m = std::make_shared<operands>(operands{matrix(p.A), matrix(p.B)});
+  return {
+      "ours", finished([=] { m->result.emplace(solve(m->A, m->B)); }), [=] {
+        return MatrixXd(from_matrix_gpu(*m->result).template cast<double>());
+      }};
 }
 
 /** Against a peer on the host, our transfers count. */
 route ours(const problem& p, bool with_transfers) {
   if (is_float(p.kind)) {
     return on_device<float>(
-        p, [&p](const auto& A, const auto& B) -> math::matrix_gpu_f {
+        p, [&p](const auto& A, const auto& B) -> math::view_gpu<float> {
           if (p.kind == task::cholesky_float) return cholesky_decompose(A);
           if (p.kind == task::lu_float) return math::lu_gpu(A).matrixLU();
           return p.kind == task::inverse_float ? inverse(A) : A * B;

@@ -45,6 +45,7 @@ struct lu_panel {
   view<T> rows;     ///< all columns of the rows that are not yet final
   index first;      ///< the panel's first column, whose pivot is in the top row
   index width;      ///< its number of columns
+  index end;        ///< the column before which getrf_step solves for U
   view<int> swaps;  ///< gets how far below the diagonal each pivot was found
   view<int> permutation;  ///< a column that takes part in the row exchanges
   pivot_status pivots;
@@ -95,6 +96,13 @@ class backend {
   /** X = X A^-T, for a dense X. */
   virtual bool trsm(stream& on, const triangle<T>& A, const view<T>& X) = 0;
 
+  /** X = B A^-T, for a full X apart from B. It saves a copy, where a back end
+   * can. */
+  virtual bool trsm_from(stream& /*on*/, const triangle<T>& /*A*/,
+                         const view<T>& /*B*/, const view<T>& /*X*/) {
+    return false;
+  }
+
   /** As blas/trsm_symmetric.hpp. */
   virtual bool trsm_symmetric(stream& on, const view<T>& L,
                               const view<T>& X) = 0;
@@ -112,7 +120,7 @@ class backend {
   virtual bool getrf(stream& on, const lu_panel<T>& panel) = 0;
 
   /** The same for at most lu_step columns, from a multiple of that. It also
-   * solves for the panel's rows of U to its right. */
+   * solves for the panel's rows of U to its right, up to `end`. */
   virtual bool getrf_step(stream& /*on*/, const lu_panel<T>& /*panel*/) {
     return false;
   }

@@ -45,12 +45,15 @@ void trsm(stream& on, const view<T>& B, const triangle<T>& A) {
   trsm(on, A.transpose(), B.transpose());
 }
 
-/** X = A^-1 B, for a dense X apart from B. */
+/** X = A^-1 B, for a full and dense X apart from B. */
 template <typename T>
 void solve(stream& on, const triangle<T>& A, const view<T>& B,
            const view<T>& X) {
-  const bool is_vector = B.rows > 0 && B.cols == 1 && B.is_full();
-  if (is_vector && backend_of<T>(on).trsv(on, A, B, X)) return;
+  if (B.empty()) return;
+  backend<T>& kernels = backend_of<T>(on);
+  if (B.cols == 1 ? B.is_full() && kernels.trsv(on, A, B, X)
+                  : kernels.trsm_from(on, A, B.transpose(), X.transpose()))
+    return;
   assign(on, X, B);
   trsm(on, A, X);
 }

@@ -24,8 +24,8 @@ scaled_product determinant_of(const char* name, const view_gpu<T>& matrix) {
   return without_overflow(on, A, [&](const row_scales<T>& d) {
     deferred_checks<T> checks(on, A.rows + 1);
     checks.require_finite("A", A);
-    scaled_product det = await_determinant(
-        checks, getrf(on, scale_rows(on, d, A), checks.ignore_pivots()));
+    scaled_product det =
+        await_determinant(checks, scaled_lu(on, d, A, checks.ignore_pivots()));
     if (d) {
       for (const T scale : download(on, *d)) det.times(1.0 / scale);
     }
@@ -74,7 +74,7 @@ basic_matrix_gpu<T> mdivide_left(const view_gpu<T>& A, const view_gpu<T>& B) {
   if (A.size() == 0) return B;
   const auto& b = detail::view_of(B);
   return solve_by_lu(op.on(), A, [&](const auto& f, const auto& d) {
-    return getrs(op.on(), f, d ? scale_rows(op.on(), d, b) : b);
+    return getrs(op.on(), f, scaled_rows(op.on(), d, b));
   });
 }
 

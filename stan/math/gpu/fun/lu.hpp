@@ -20,13 +20,25 @@ namespace stan::math::gpu::detail {
 template <typename T>
 using row_scales = std::optional<view<T>>;
 
-/** diag(d) A, in fresh memory. */
+/** Gives C = diag(d) A. */
 template <typename T>
-view<T> scale_rows(stream& on, const row_scales<T>& d, const view<T>& A) {
-  if (!d) return clone(on, A);
-  view<T> C = allocate_like(on, A);
-  map(on, C, {"x0 * x1", A, d->repeat(A.cols)});
+view<T> scale_rows(stream& on, const view<T>& C, const row_scales<T>& d,
+                   const view<T>& A) {
+  d ? map(on, C, {"x0 * x1", A, d->repeat(A.cols)}) : assign(on, C, A);
   return C;
+}
+
+/** diag(d) B, which may be B itself. */
+template <typename T>
+view<T> scaled_rows(stream& on, const row_scales<T>& d, const view<T>& B) {
+  return d ? scale_rows(on, allocate_like(on, B), d, B) : B;
+}
+
+/** The factors of diag(d) A, in fresh memory. */
+template <typename T>
+lu_factors<T> scaled_lu(stream& on, const row_scales<T>& d, const view<T>& A,
+                        pivot_status pivots) {
+  return getrf(on, scale_rows(on, allocate_for_lu(on, A), d, A), pivots);
 }
 
 /**
@@ -51,8 +63,7 @@ auto without_overflow(stream& on, const view<T>& A, Use use) {
 template <typename T>
 lu_factors<T> lu(deferred_checks<T>& checks, const view<T>& A,
                  const row_scales<T>& d = {}) {
-  return getrf(checks.on(), scale_rows(checks.on(), d, A),
-               checks.require_nonsingular("A", A));
+  return scaled_lu(checks.on(), d, A, checks.require_nonsingular("A", A));
 }
 
 /** The same, where a pivot that rounding could have made of zero is an error

@@ -77,10 +77,13 @@ class backend final : public portable::backend<T> {
   }
 
   bool trsm(stream& on, const triangle<T>& A, const view<T>& X) override {
+    return trsm_from(on, A, X, X) || fallback::trsm(on, A, X);
+  }
+
+  bool trsm_from(stream& on, const triangle<T>& A, const view<T>& B,
+                 const view<T>& X) override {
     return attempt(
-               on,
-               [&](const tuning& t) { return nvidia::trsm(on, t, A, X); }) ||
-           fallback::trsm(on, A, X);
+        on, [&](const tuning& t) { return nvidia::trsm(on, t, A, B, X); });
   }
 
   bool trsm_symmetric(stream& on, const view<T>& L, const view<T>& X) override {

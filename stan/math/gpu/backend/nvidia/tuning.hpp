@@ -57,6 +57,8 @@ struct tuning {
   int lookahead = 0;
   /** The tiles of the largest solve bound by its critical path. */
   int low_latency_tiles = 0;
+  /** As trsm_order, for many right-hand sides; 0 for the same. */
+  int wide_trsm_order = 0;
 };
 
 // A tile is: {rows, columns, depth, group, resident groups, GFLOP/s, deepest,
@@ -79,7 +81,8 @@ inline tuning tuning_90() {
           /*potrf_width=*/2048, /*trsm_order=*/4608, /*trsv_order=*/32768,
           /*panel_group=*/256,
           /*sytd2=*/{{256, 4, 256}, {1024, 8, 256}, {1920, 14, 384}},
-          /*lookahead=*/14, /*low_latency_tiles=*/1024};
+          /*lookahead=*/18, /*low_latency_tiles=*/1024,
+          /*wide_trsm_order=*/1280};
 }
 
 /** Within 48 KiB of local memory. */

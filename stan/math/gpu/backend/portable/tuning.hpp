@@ -34,11 +34,11 @@ inline constexpr int untimed = (std::numeric_limits<int>::max)();
 // clang-format off
 inline tuning gpu_tuning() {
   return {"gpu", /*vector_bytes=*/0,
-          {{128, 128,  8, 256, 1, 168},
+          {{128,  64,  8, 128, 2, 180},
            { 64,  64, 16, 128, 2, 155}},
           {{128, 128, 16, 256, 2, 325},
            { 64,  64, 16, 128, 4, 300}},
-          {/*triangle=*/32, /*trsv=*/256, /*lu_panel=*/8, /*lu_block=*/512,
+          {/*triangle=*/32, /*trsv=*/256, /*lu_panel=*/8, /*lu_block=*/768,
            /*qr_panel=*/128, /*sytd2=*/1536, /*band=*/32, /*two_stage=*/6000},
           /*potrf_width=*/128, /*potrf_height=*/64};
 }

@@ -24,7 +24,7 @@ template <typename T, typename Use>
 auto with_lu_items(stream& on, const view<T>& A, double tolerance, Use use) {
   return without_overflow(on, A, [&](const row_scales<T>& d) {
     batch_checks<T> checks(on, A.count);
-    const lu_factors<T> f = getrf(on, scale_rows(on, d, A), {nullptr});
+    const lu_factors<T> f = scaled_lu(on, d, A, {nullptr});
     checks.require_lu_items(A, f.packed, tolerance);
     auto result = use(f, d);
     checks.wait();
@@ -115,14 +115,12 @@ detail::if_batched<batch_gpu<T>, T, MA<T>, MB<T>> mdivide_left(const MA<T>& A,
       return {op.count(), B.rows(), B.cols()};
     const auto b = detail::is_batch_gpu<MB<T>> ? detail::view_of(B)
                                                : op.copies(detail::view_of(B));
-    return with_lu_items(op.on(), detail::view_of(A),
-                         detail::pivot_tolerance<T>,
-                         [&](const auto& f, const auto& d) {
-                           if (b.empty())
-                             return batch_gpu<T>(op.count(), b.rows, b.cols);
-                           return adopt_batch(getrs(
-                               op.on(), f, d ? scale_rows(op.on(), d, b) : b));
-                         });
+    return with_lu_items(
+        op.on(), detail::view_of(A), detail::pivot_tolerance<T>,
+        [&](const auto& f, const auto& d) {
+          if (b.empty()) return batch_gpu<T>(op.count(), b.rows, b.cols);
+          return adopt_batch(getrs(op.on(), f, scaled_rows(op.on(), d, b)));
+        });
   }
 }
 

@@ -71,9 +71,11 @@ TYPED_TEST(general, divides_by_pivots_at_both_ends_of_the_range) {
 /** NVIDIA's groups agree on a pivot in one way up to 32, and another above. */
 TYPED_TEST(general, factors_the_first_panels_of_a_large_matrix) {
   using T = TypeParam;
-  constexpr int n = 35;
   detail::stream& on = detail::current_stream();
-  for (const int m : {8192, 16384, 17000}) {
+  for (const auto& [m, n] : {std::pair{8192, 35},
+                             {16384, 35},
+                             {17000, 35},
+                             {4000, 2 * detail::lu_strip + 35}}) {
     SCOPED_TRACE(m);
     const MatrixXd a = rounded<T>(random(m, n));
     const auto A = up<T>(a);

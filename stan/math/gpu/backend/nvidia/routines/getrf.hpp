@@ -58,7 +58,8 @@ void getrf_step(stream& on, const tuning& shapes, const lu_panel<T>& panel,
               [&](kernel& k) { start(k, moves.buffer()); });
   if (finish != nullptr)
     launch(on, *finish, ceil_div(warps, finish->group / 32), A, moves.buffer(),
-           narrow(panel.first), narrow(panel.width), narrow(A.count));
+           narrow(panel.first), narrow(panel.width), narrow(panel.end),
+           narrow(A.count));
 }
 
 /** Up to 32 groups exchange their rows in one round. */

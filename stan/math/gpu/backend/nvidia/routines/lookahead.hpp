@@ -28,8 +28,8 @@ inline index lookahead_columns(const tuning& shapes, index rows, index units) {
   const index panel = ceil_div(rows, panel_group_for(shapes, rows, units));
   const index left = units - (std::max<index>)(panel, units / 4);
   if (left < units / 2) return 0;
-  return rounds_for(shapes, rows) * left / ceil_div(rows, tile.tile_m) *
-         tile.tile_n;
+  return rounds_for(shapes, rows) * left / ceil_div(rows, tile.tile_n) *
+         tile.tile_m;
 }
 
 template <typename T>
@@ -44,7 +44,7 @@ bool lookahead_gemm(stream& on, const tuning& shapes,
       on, gemm_spec<T>(shapes, tile, operand_access::of(p.A, p.B), false),
       [&](kernel& k) {
         run_schedule(on, k, p, schedule,
-                     ceil_div(schedule.tiles, rounds_for(shapes, size.m)));
+                     ceil_div(schedule.tiles, rounds_for(shapes, size.n)));
       });
   return true;
 }

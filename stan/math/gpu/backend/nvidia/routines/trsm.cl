@@ -1,8 +1,8 @@
 R"=====(
-// Solves X T^T = B in place in one launch, as dataflow.cl describes. With an
-// upper triangle the tile columns are taken `backward`.
+// Solves X T^T = B in one launch, as dataflow.cl describes. With an
+// upper triangle the tile columns are taken `backward`. B may be X.
 
-KERNEL NAME(__global real* x_buffer, layout x_layout,
+KERNEL NAME(__global real* x_buffer, layout x_layout, __global real* b_buffer, layout b_layout,
             __global real* t_buffer, layout t_layout, int backward,
             int unit, __global progress* p) {
   __local real memory[SOLVE_MEMORY] FOR_COPIES;
@@ -23,6 +23,7 @@ KERNEL NAME(__global real* x_buffer, layout x_layout,
   if (turn >= done) {
     block sum[BLOCKS_M][BLOCKS_N];
     const tile_solve s = start_solve(sum, memory, corner(rows, 0, j * TILE),
+                                     corner(view(b_buffer, b_layout), i * TILE, j * TILE),
                                      corner(T, j * TILE, j * TILE), backward, unit);
     while (done < turn) {
       const int ready =

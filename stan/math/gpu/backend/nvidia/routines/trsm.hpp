@@ -43,43 +43,57 @@ kernel_spec trsm_symmetric_spec(const tuning& shapes, operand_access access,
                        trsm_symmetric_source, access, low_latency);
 }
 
+/** Whether X's solve is best done in one launch. Products are faster, once they
+ * are large. */
 template <typename T>
 bool is_one_launch(stream& on, const tuning& shapes, const view<T>& X) {
-  return X.cols <= shapes.trsm_order &&
+  const index order = shapes.trsm_order;
+  const bool is_large = X.rows * X.cols * (X.is_full() ? 2 : 1) > order * order;
+  return X.cols <= (is_large && shapes.wide_trsm_order > 0
+                        ? shapes.wide_trsm_order
+                        : order) &&
          X.rows <= most_tile_rows * shapes.dataflow.tile_m &&
          !is_too_long(on, shapes, X.rows, X.cols);
 }
 
+/** Whether it is bound by its critical path. The sums in a triangle of tiles
+ * are a third of those in a square. */
+template <typename T>
+bool wants_low_latency(const tuning& shapes, const view<T>& X, index tiles) {
+  return tiles <= shapes.low_latency_tiles * (X.is_full() ? 1 : 3);
+}
+
+/** X = B A^-T. B is X, unless X is full. */
 template <typename T>
 bool trsm(stream& on, const tuning& shapes, const triangle<T>& A,
-          const view<T>& X) {
+          const view<T>& B, const view<T>& X) {
   if (!is_one_launch(on, shapes, X)) return false;
   const int tile = shapes.dataflow.tile_m;
   cl_mem progress = progress_counters(on);
   const index tiles = ceil_div(X.rows, tile) * ceil_div(X.cols, tile);
-  // The sums in a triangle of tiles are a third of those in a square.
-  const bool low_latency =
-      tiles <= shapes.low_latency_tiles * (X.is_full() ? 1 : 3);
-  with_kernel(
-      on, trsm_spec<T>(shapes, operand_access::of(X, A.entries), low_latency),
-      [&](kernel& k) {
-        launch(on, k, tiles, X, A.entries, A.is_upper(), A.is_unit(), progress);
-      });
+  with_kernel(on,
+              trsm_spec<T>(shapes, operand_access::of(X, A.entries),
+                           wants_low_latency(shapes, X, tiles)),
+              [&](kernel& k) {
+                launch(on, k, tiles, X, B, A.entries, A.is_upper(), A.is_unit(),
+                       progress);
+              });
   return true;
 }
 
 template <typename T>
 bool trsm_symmetric(stream& on, const tuning& shapes, const view<T>& L,
                     const view<T>& X) {
-  if (!is_one_launch(on, shapes, X)) return false;
+  if (!is_one_launch(on, shapes, X.lower())) return false;
   cl_mem progress = progress_counters(on);
   const index side = ceil_div(X.rows, shapes.dataflow.tile_m);
   const index tiles = side * (side + 1) / 2;
   const view<T> U = L.transpose();
-  with_kernel(on,
-              trsm_symmetric_spec<T>(shapes, operand_access::of(X, U),
-                                     tiles <= 3 * shapes.low_latency_tiles),
-              [&](kernel& k) { launch(on, k, tiles, X, U, progress); });
+  with_kernel(
+      on,
+      trsm_symmetric_spec<T>(shapes, operand_access::of(X, U),
+                             wants_low_latency(shapes, X.lower(), tiles)),
+      [&](kernel& k) { launch(on, k, tiles, X, U, progress); });
   return true;
 }
 

@@ -73,8 +73,8 @@ KERNEL NAME(__global real* x_buffer, layout x_layout, __global real* t_buffer, l
   const int i = last - place, j = last - turn;
 
   block sum[BLOCKS_M][BLOCKS_N];
-  const tile_solve s = start_solve(sum, memory, corner(X, i * TILE, j * TILE),
-                                   corner(T, j * TILE, j * TILE), true, false);
+  const matrix B = corner(X, i * TILE, j * TILE);
+  const tile_solve s = start_solve(sum, memory, B, B, corner(T, j * TILE, j * TILE), true, false);
   for (int done = 0; done < turn;) {
     const int ready = min(turn, await_terms(p->finished, i, last, done, &message));
     accumulate(sum, &r, corner(X, i * TILE, 0), corner(T, j * TILE, 0),

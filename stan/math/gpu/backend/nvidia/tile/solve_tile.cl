@@ -22,13 +22,13 @@ HELPER void fetch_triangle(const tile_solve* s) {
 
 // It leaves sum = -B.
 HELPER tile_solve start_solve(block sum[BLOCKS_M][BLOCKS_N], __local real* memory, matrix X,
-                              matrix T, bool backward, bool unit) {
+                              matrix B, matrix T, bool backward, bool unit) {
   const int order = unit ? 0 : min(TILE, X.cols), first_pivot = backward ? TILE - order : 0;
   __local real* tile = memory + TILE_OFFSET;
   const tile_solve s = {X, T, tile, tile + (backward ? TILE - 1 : 0) * TILE_PITCH,
                         backward ? -1 : 1, first_pivot, first_pivot + order};
   if (EARLY_TRIANGLE) fetch_triangle(&s);
-  start_sum(sum, memory, X);
+  start_sum(sum, memory, B);
   if (EARLY_TRIANGLE) take_pivots(tile, s.first_pivot, s.end_pivot);
   return s;
 }

@@ -33,9 +33,12 @@ HELPER matrix item_of(__global real* buffer, layout l, plan p) {
   return view(buffer, BATCHED ? batch_item(l, (p.first + (int)get_group_id(0)) / p.whole) : l);
 }
 
-// The first row and column of tile number `id`.
+// The first row and column of tile number `id`. In a lower C, the tiles are numbered by the
+// squares that they make up side by side; the last squares may reach past C.
 HELPER int2 locate_tile(matrix C, plan p, int id) {
-  const int tile_rows = ceil_div(C.rows, TILE_M), tile_cols = ceil_div(C.cols, TILE_N);
+  const int parts = p.lower ? TILE_M / TILE_N : 1, part = id & (parts - 1), span = parts * TILE_N;
+  const int tile_rows = ceil_div(C.rows, TILE_M), tile_cols = ceil_div(C.cols, span);
+  id /= parts;
   int left = p.lower ? 0 : id / (STRIP * tile_rows) * STRIP, top = 0;
   int width = min(STRIP, tile_cols - left);
   id -= left * tile_rows;
@@ -49,7 +52,7 @@ HELPER int2 locate_tile(matrix C, plan p, int id) {
     int stair = 1;
     for (top = left; stair < width && id >= stair; ++top) id -= stair++;
   }
-  return (int2)((top + id / width) * TILE_M, (left + modulo(id, width)) * TILE_N);
+  return (int2)((top + id / width) * TILE_M, (left + modulo(id, width)) * span + part * TILE_N);
 }
 
 // One group's work: C = alpha A B^T + beta C over `steps` * DEPTH columns of A
@@ -86,7 +89,7 @@ HELPER task take_task(matrix A, matrix B, matrix C, real alpha, real beta,
   // Skip the columns in which either operand is zero.
   t.first = max(0, max(t.A.low, t.B.low)) / DEPTH * DEPTH;
   const int end = min(A.cols, min(t.A.high + TILE_M, t.B.high + TILE_N));
-  if (end > t.first && !band_misses(t.C, TILE_M, TILE_N))
+  if (end > t.first && t.C.cols > 0 && !band_misses(t.C, TILE_M, TILE_N))
     t.steps = ceil_div(end - t.first, DEPTH);
   if (part >= 0) {
     const int share = ceil_div(t.steps, p.slices);

@@ -29,7 +29,7 @@ enum class suits { all, single, batches };
 /** One way to run a gemm kernel. */
 struct gemm_shape {
   int tile_m;
-  int tile_n;
+  int tile_n;       ///< tile_m over a power of two
   int depth;        ///< columns of A and B in a slab
   int group;        ///< work-items
   int resident;     ///< groups that share a compute unit
@@ -110,10 +110,14 @@ inline gemm_schedule schedule_shape(const gemm_shape& shape,
   constexpr double reduce_launch = 4;   // microseconds
   constexpr double reduce_speed = 1e5;  // entries a microsecond
   const index units = size.units;
-  const index tile_cols = ceil_div(size.n, shape.tile_n);
-  const bool lower = size.lower && shape.tile_m == shape.tile_n;
-  const index tiles = ceil_div(size.m, shape.tile_m) * tile_cols -
-                      (lower ? tile_cols * (tile_cols - 1) / 2 : 0);
+  const index tile_rows = ceil_div(size.m, shape.tile_m);
+  const index squares = ceil_div(size.n, shape.tile_m);  // side by side
+  const index all_tiles = tile_rows * ceil_div(size.n, shape.tile_n);
+  const index lower_tiles =
+      (tile_rows * squares - squares * (squares - 1) / 2) *
+      (shape.tile_m / shape.tile_n);
+  const bool lower = size.lower && lower_tiles < all_tiles;
+  const index tiles = lower ? lower_tiles : all_tiles;
   const double entries = static_cast<double>(shape.tile_m) * shape.tile_n;
   const bool is_shallow = shape.deepest > 0;
   const auto time = [&](double rounds, index inner) {

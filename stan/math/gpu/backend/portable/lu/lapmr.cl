@@ -1,33 +1,23 @@
 R"=====(
-// Row i of A becomes row sources[i], and so does row i of the indices in P. Below the first
-// `width` rows, only those change that go to the top.
+// Row i of A, which is stored by rows, becomes row sources[i]. `top` is a copy of the rows on
+// the diagonal block. Those below change only by going there, and then get one of `top`.
 //
-// A group takes a column, and reads all that moves in it, at most MOVES entries, before it writes.
+// A group takes SPAN entries of one row of `top`.
 
-HELPER int target_of(int move, __global const int* sources, int width) {
-  if (move < width) return move;
-  return sources[move - width] < width ? -1 : sources[move - width];
-}
-
-KERNEL lapmr(__global real* a_buffer, layout a_layout, __global int* indices, layout P,
-             __global const int* sources, int width) {
-  __local union {
-    real entry;
-    int index;
-  } held[MOVES];
-  const matrix A = view(a_buffer, a_layout);
-  const int j = get_group_id(0), c = j - A.cols;
-  const int moves = P.rows > width ? 2 * width : width;
-  for (int move = ITEM; move < moves; move += GROUP) {
-    const int target = target_of(move, sources, width);
-    if (target >= 0 && c < 0) held[move].entry = *at(A, sources[target], j);
-    if (target >= 0 && c >= 0) held[move].index = indices[offset_of(P, sources[target], c)];
-  }
-  barrier(CLK_GLOBAL_MEM_FENCE);
-  for (int move = ITEM; move < moves; move += GROUP) {
-    const int target = target_of(move, sources, width);
-    if (target >= 0 && c < 0) *at(A, target, j) = held[move].entry;
-    if (target >= 0 && c >= 0) indices[offset_of(P, target, c)] = held[move].index;
+KERNEL lapmr(__global real* a_buffer, layout a_layout, __global real* top_buffer,
+             layout top_layout, __global const int* sources) {
+  const matrix A = dense(view(a_buffer, a_layout), true);
+  const matrix top = dense(view(top_buffer, top_layout), true);
+  const int spans = ceil_div(A.cols, SPAN), i = get_group_id(0) / spans, source = sources[i];
+  const int first = modulo(get_group_id(0), spans) * SPAN, end = min(first + SPAN, A.cols);
+  for (int j = first + ITEM; j < end; j += GROUP) {
+    if (source < top.rows) {
+      *at(A, i, j) = *at(top, source, j);
+    } else {
+      const real rising = *at(A, source, j), sinking = *at(top, sources[source], j);
+      *at(A, i, j) = rising;
+      *at(A, source, j) = sinking;
+    }
   }
 }
 )====="

@@ -4,7 +4,7 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
-#include "stan/math/gpu/backend/backend.hpp"
+#include "stan/math/gpu/expr/copy.hpp"
 
 namespace stan::math::gpu::detail::portable {
 
@@ -12,19 +12,21 @@ inline constexpr const char* lapmr_source =
 #include "stan/math/gpu/backend/portable/lu/lapmr.cl"
     ;  // NOLINT(whitespace/semicolon)
 
-/**
- * Puts the rows of A and of `indices` in the order of `sources`, which comes
- * from `width` exchanges. At most `most` rows move.
- */
+/** Puts the rows of A, which is stored by rows, in the order of `sources`. That
+ * comes from exchanges with the first rows, as many as `spare` has columns to
+ * hold them. */
 template <typename T>
-void lapmr(stream& on, const view<T>& A, const view<int>& indices,
-           const view<int>& sources, index width, index most) {
+void lapmr(stream& on, const view<T>& A, const view<int>& sources,
+           const view<T>& spare) {
+  constexpr int span = 1024;
+  if (A.empty()) return;
   kernel& k =
       kernel_for(on, kernel_spec::of<T>("lapmr", {view_source, lapmr_source},
                                         on.device().group)
-                         .define("MOVES", narrow(most)));
-  launch(on, k, A.cols + indices.cols, A, indices, sources.buffer(),
-         narrow(width));
+                         .define("SPAN", span));
+  const view<T> top = spare.top(A.cols).transpose();
+  assign(on, top.transpose(), A.top(top.rows).transpose());
+  launch(on, k, top.rows * ceil_div(A.cols, span), A, top, sources.buffer());
 }
 
 }  // namespace stan::math::gpu::detail::portable
