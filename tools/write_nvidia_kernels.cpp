@@ -51,6 +51,8 @@ void write_kernels(const char* variant, const nvidia::tuning& shapes) {
         write(nvidia::gemm_spec<T>(shapes, tile, access, false));
     }
   }
+  for (int rank = 16; rank <= shapes.low_rank.deepest; rank *= 2)
+    write(nvidia::low_rank_spec<T>(shapes, rank, rank == 32));
   // The options that are independent of the storage order.
   for (const nvidia::tile_shape& tile : shapes.gemm) {
     if (!shapes.is_tensor) break;

@@ -59,6 +59,9 @@ struct tuning {
   int low_latency_tiles = 0;
   /** As trsm_order, for many right-hand sides; 0 for the same. */
   int wide_trsm_order = 0;
+  tile_shape low_rank =
+      {};  ///< of low_rank.cl, which takes ranks up to its `deepest`
+  int low_rank_order = 0;  ///< the fewest rows and columns for that
 };
 
 // A tile is: {rows, columns, depth, group, resident groups, GFLOP/s, deepest,
@@ -82,7 +85,9 @@ inline tuning tuning_90() {
           /*panel_group=*/256,
           /*sytd2=*/{{256, 4, 256}, {1024, 8, 256}, {1920, 14, 384}},
           /*lookahead=*/18, /*low_latency_tiles=*/1024,
-          /*wide_trsm_order=*/1280};
+          /*wide_trsm_order=*/1280,
+          /*low_rank=*/{{128, 16, 16, 128, 2, 0, 64}, 32, 16, 2},
+          /*low_rank_order=*/2048};
 }
 
 /** Within 48 KiB of local memory. */

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <stdexcept>
+#include <utility>
 
 #include "test/support/device.hpp"
 
@@ -104,12 +105,39 @@ TEST(product, is_the_same_in_many_launches) {
     EXPECT_SAME(tcrossprod(A), down(C));
   };
   if (!on_tensor_path()) return check();
-  const auto all = nvidia_shapes().gemm;
-  nvidia_shapes().gemm = {all.front()};
+  const auto usual = nvidia_shapes();
+  nvidia_shapes().gemm = {usual.gemm.front()};
   nvidia_shapes().gemm.front().lockstep = 1;
+  nvidia_shapes().low_rank.deepest = 0;
   check();
-  nvidia_shapes().gemm = all;
+  nvidia_shapes() = usual;
   EXPECT_SAME(A * A.transpose(), times(a, a.transpose()));
+}
+
+TEST(product, of_low_rank_is_exact_at_every_edge) {
+  const auto check = [](int m, int k, int n) {
+    SCOPED_TRACE(::testing::Message() << m << " x " << k << " x " << n);
+    const MatrixXd a = random_integers(m, k), b = random_integers(k, n),
+                   c = times(a, b);
+    EXPECT_SAME(inset(a) * inset(b), c);
+    EXPECT_SAME(by_rows<double>(a) * by_rows<double>(b), c);
+    for (const int top : {1, 2}) {  // aligned or not, within a frame
+      MatrixXd framed = MatrixXd::Ones(m + 4, n + 2);
+      matrix_gpu C = up(framed);
+      detail::gemm(detail::current_stream(), -2, detail::view_of(up(a)),
+                   detail::view_of(up(b)), 0,
+                   detail::view_of(C.block(top, 1, m, n)),
+                   detail::workspace::lean);
+      framed.block(top, 1, m, n) = -2 * c;
+      EXPECT_SAME(C, framed);
+    }
+  };
+  check(2051, 8, 2113);
+  if (!on_tensor_path()) return;
+  const int usual = std::exchange(nvidia_shapes().low_rank_order, 2);
+  for (const int k : {1, 16, 17, 33, 64, 65}) check(257, k, 145);
+  for (const int side : {31, 32, 63, 64, 65, 127, 128}) check(side, 20, side);
+  nvidia_shapes().low_rank_order = usual;
 }
 
 TYPED_TEST(products, meet_the_entrywise_bound) {

@@ -1,12 +1,19 @@
 R"=====(
 // The PTX instructions that only the tensor path uses. It is in double.
 
+// A narrow tile waits for memory alone, and gains from having whole lines fetched at once.
+#if TILE_N <= 16
+#define PREFETCH ".L2::128B"
+#else
+#define PREFETCH ""
+#endif
+
 // As copy_or_zero, for 16 bytes.
 HELPER void copy_pair(__local double* to, const __global double* from,
                       bool copy) {
   __asm__ volatile(
       "{ .reg .pred p; setp.ne.b32 p, %2, 0;"
-      "  @p cp.async.cg.shared.global [%0], [%1], 16; }" ::"l"(to),
+      "  @p cp.async.cg.shared.global" PREFETCH " [%0], [%1], 16; }" ::"l"(to),
       "l"(from), "r"((int)copy) : "memory");
 }
 
