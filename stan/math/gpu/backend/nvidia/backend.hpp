@@ -13,9 +13,9 @@
 
 #include "stan/math/gpu/backend/nvidia/probe.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/gemm.hpp"
+#include "stan/math/gpu/backend/nvidia/routines/gemm_low_rank.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/getrf.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/lookahead.hpp"
-#include "stan/math/gpu/backend/nvidia/routines/low_rank.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/potrf.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/sb2st.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/sytd2.hpp"
@@ -74,7 +74,7 @@ class backend final : public portable::backend<T> {
 
   void gemm(stream& on, const gemm_problem<T>& p) override {
     if (!attempt(on, [&](const tuning& t) {
-          return low_rank_gemm(on, t, p) || nvidia::gemm(on, t, p);
+          return gemm_low_rank(on, t, p) || nvidia::gemm(on, t, p);
         }))
       fallback::gemm(on, p);
   }

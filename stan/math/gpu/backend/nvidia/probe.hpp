@@ -24,8 +24,9 @@ template <typename T>
 kernel_spec probe_spec(const tuning& shapes) {
   const int order = shapes.dataflow.tile_m;
   constexpr int for_teams = 4 * 32 * (32 + 5);  // see batch/team.cl
-  const int early_triangle =
-      shapes.low_latency_tiles > 0 ? order * (order + 6) : 0;
+  const int early_triangle = shapes.low_latency_tiles > 0
+                                 ? order * (order + 6)
+                                 : 0;  // see tile/solve_tile.cl
   int entries = (std::max)(
       {for_teams, shapes.low_latency.local_entries() + early_triangle,
        2 * order * (order + 5), shapes.sytd2.back().local_entries()});

@@ -57,10 +57,10 @@ struct tuning {
   int lookahead = 0;
   /** The tiles of the largest solve bound by its critical path. */
   int low_latency_tiles = 0;
-  /** As trsm_order, for many right-hand sides; 0 for the same. */
-  int wide_trsm_order = 0;
+  /** As trsm_order, for many right-hand sides. */
+  int wide_trsm_order = trsm_order;
   tile_shape low_rank =
-      {};  ///< of low_rank.cl, which takes ranks up to its `deepest`
+      {};  ///< of gemm_low_rank.cl, which takes ranks up to its `deepest`
   int low_rank_order = 0;  ///< the fewest rows and columns for that
 };
 

@@ -48,7 +48,7 @@ TYPED_TEST(general, is_accurate_at_every_edge) {
 TYPED_TEST(general, is_accurate_in_several_blocks) {
   int& block = portable_shapes<TypeParam>().blocks.lu_block;
   const int usual = std::exchange(block, 32);
-  for (const int n : {128, 129, 263})
+  for (const int n : {96, 97, 128, 129, 263})
     expect_accurate_lu<TypeParam>(random(n, n));
   if (sizeof(TypeParam) == 8 && on_tensor_path()) {
     int& rounds = nvidia_shapes().lookahead;

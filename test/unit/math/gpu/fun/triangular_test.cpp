@@ -88,6 +88,12 @@ TEST(triangular_solve, is_accurate_on_ill_conditioned_factors) {
   const auto usual = nvidia_shapes();
   nvidia_shapes().low_latency_tiles = 0;
   check();
+  nvidia_shapes().trsm_order = 640;  // so that 600 right-hand sides are many
+  nvidia_shapes().wide_trsm_order = 256;
+  const MatrixXd l = eigen_cholesky(nearly_singular_covariance(600, 1e-11));
+  EXPECT_LT(solve_ratio(l, down(mdivide_left_tri_low(up(l), up(eye(600)))),
+                        eye(600), roundoff<double>),
+            30);
   nvidia_shapes().trsm_order = 128;
   nvidia_shapes().trsv_order = 256;
   check();

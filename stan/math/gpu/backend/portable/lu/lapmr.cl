@@ -1,6 +1,6 @@
 R"=====(
-// Row i of A, which is stored by rows, becomes row sources[i]. `top` is a copy of the rows on
-// the diagonal block. Those below change only by going there, and then get one of `top`.
+// Row i of A, which is stored by rows, becomes row sources[i]. `top` is a copy of its first
+// rows. A row below them changes only by going up there, and then one of `top` takes its place.
 //
 // A group takes SPAN entries of one row of `top`.
 

@@ -22,7 +22,9 @@ KERNEL transpose_in_place(__global real* a_buffer, layout a_layout) {
 #pragma unroll
       for (int p = 0; p < BATCH; ++p) {
         const int i = first + p * LANES;
-        if (j < i && i < A.rows) *at(A, i, j) = mirror[p], *at(A, j, i) = entry[p];
+        if (j >= i || i >= A.rows) continue;
+        *at(A, i, j) = mirror[p];
+        *at(A, j, i) = entry[p];
       }
     }
   }

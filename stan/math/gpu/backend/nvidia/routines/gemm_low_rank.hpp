@@ -1,5 +1,5 @@
-#ifndef STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_LOW_RANK_HPP_
-#define STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_LOW_RANK_HPP_
+#ifndef STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_GEMM_LOW_RANK_HPP_
+#define STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_GEMM_LOW_RANK_HPP_
 
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
@@ -11,13 +11,13 @@
 namespace stan::math::gpu::detail::nvidia {
 
 inline constexpr const char* low_rank_source =
-#include "stan/math/gpu/backend/nvidia/routines/low_rank.cl"
+#include "stan/math/gpu/backend/nvidia/routines/gemm_low_rank.cl"
     ;  // NOLINT(whitespace/semicolon)
 
 template <typename T>
 kernel_spec low_rank_spec(const tuning& shapes, int rank, bool b_by_rows) {
   kernel_spec spec =
-      tile_spec<T>(shapes, {"tensor_low_rank", ""}, {low_rank_source},
+      tile_spec<T>(shapes, {"tensor_gemm_low_rank", ""}, {low_rank_source},
                    shapes.low_rank, {{false, b_by_rows}, false});
   spec.define("RANK", rank);
   return spec;
@@ -26,7 +26,7 @@ kernel_spec low_rank_spec(const tuning& shapes, int rank, bool b_by_rows) {
 /** Takes a product of full matrices that overwrites a large C, whose columns
  * are aligned to 16 bytes. */
 template <typename T>
-bool low_rank_gemm(stream& on, const tuning& shapes, const gemm_problem<T>& p) {
+bool gemm_low_rank(stream& on, const tuning& shapes, const gemm_problem<T>& p) {
   const tile_shape& tile = shapes.low_rank;
   const view<T>& C = p.C;
   const bool is_plain = p.beta == 0 && p.weights.empty() && !C.is_batch() &&
@@ -49,4 +49,4 @@ bool low_rank_gemm(stream& on, const tuning& shapes, const gemm_problem<T>& p) {
 }  // namespace stan::math::gpu::detail::nvidia
 
 #endif  // STAN_MATH_GPU
-#endif  // STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_LOW_RANK_HPP_
+#endif  // STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_GEMM_LOW_RANK_HPP_
