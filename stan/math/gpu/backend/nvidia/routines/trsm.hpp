@@ -48,7 +48,8 @@ kernel_spec trsm_symmetric_spec(const tuning& shapes, operand_access access,
 template <typename T>
 bool is_one_launch(stream& on, const tuning& shapes, const view<T>& X) {
   const index order = shapes.trsm_order;
-  const bool is_large = X.rows * X.cols * (X.is_full() ? 2 : 1) > order * order;
+  const bool is_large =
+      X.rows * X.cols > (X.is_full() ? order / 2 : 2 * order) * order;
   return X.cols <= order && (!is_large || X.cols <= shapes.wide_trsm_order) &&
          X.rows <= most_tile_rows * shapes.dataflow.tile_m &&
          !is_too_long(on, shapes, X.rows, X.cols);
