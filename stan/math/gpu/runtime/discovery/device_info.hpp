@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <mutex>
+#include <set>
 #include <string>
 #include <system_error>
 #include <type_traits>
@@ -107,6 +109,22 @@ std::vector<Handle> list_handles(const char* call, cl_int if_none, List list) {
 }
 
 /**
+ * clGetDeviceIDs. Running out of memory is final: PoCL says so only once, and
+ * then lists the device that it could not start, which aborts when used.
+ */
+inline cl_int get_device_ids(cl_platform_id platform, cl_uint capacity,
+                             cl_device_id* devices, cl_uint* count) {
+  static std::mutex mutex;
+  static auto* starved = new std::set<cl_platform_id>;
+  const std::lock_guard<std::mutex> lock(mutex);
+  if (starved->count(platform) > 0) return CL_OUT_OF_HOST_MEMORY;
+  const cl_int code =
+      clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, capacity, devices, count);
+  if (code == CL_OUT_OF_HOST_MEMORY) starved->insert(platform);
+  return code;
+}
+
+/**
  * One broken driver or device must not hide the others, so its fault is only
  * noted, and the devices before it stay listed.
  */
@@ -115,7 +133,7 @@ inline platform_info query_platform(cl_platform_id handle, int platform_id) {
     return clGetPlatformInfo(handle, what...);
   };
   const auto list = [handle](auto... rest) {
-    return clGetDeviceIDs(handle, CL_DEVICE_TYPE_ALL, rest...);
+    return get_device_ids(handle, rest...);
   };
   platform_info platform;
   try {
@@ -165,8 +183,10 @@ inline std::string describe(const std::vector<platform_info>& platforms) {
                    d.available ? "yes" : "no", ", ", d.language, "\n");
     }
     if (platform.fault != CL_SUCCESS) {
-      list +=
-          text("  its driver failed with ", error_name(platform.fault), "\n");
+      list += text("  its driver failed with ", error_name(platform.fault),
+                   platform.fault == CL_OUT_OF_HOST_MEMORY
+                       ? "; start the program again with more (ulimit -v)\n"
+                       : "\n");
     } else if (platform.devices.empty()) {
       list += "  no devices\n";
     }

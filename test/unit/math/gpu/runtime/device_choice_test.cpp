@@ -91,6 +91,22 @@ TEST(device_choice, a_broken_device_leaves_those_before_it_listed) {
   });
 }
 
+TEST(device_choice, a_driver_that_started_without_memory_is_never_used) {
+  in_child_process([] {
+    driver().fault_only_in = "clGetDeviceIDs";
+    driver().fault_code = CL_OUT_OF_HOST_MEMORY;
+    driver().calls_until_fault = 0;
+    for (int turn = 0; turn < 2; ++turn) {
+      const auto platforms = detail::query_platforms();
+      EXPECT_TRUE(platforms.front().devices.empty());
+      EXPECT_ERROR(std::system_error,
+                   detail::choose_device({platforms.front()}, {}),
+                   "CL_OUT_OF_HOST_MEMORY; start the program again with more");
+    }
+    EXPECT_EQ(driver().faults_made, 1);
+  });
+}
+
 TEST(device_choice, prefers_a_gpu_and_then_fp64) {
   std::vector<detail::platform_info> platforms(1);
   for (const auto& [type, fp64] : {std::pair{CL_DEVICE_TYPE_CPU, false},
