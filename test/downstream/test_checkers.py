@@ -51,4 +51,5 @@ class Checkers(Case):
         self.assertIn("the program is ending",
                       self.succeed("./a.out", "late", **pocl))
         self.assertIn("point HOME or POCL_CACHE_DIR", self.succeed(
-            "./a.out", HOME="/proc/none", XDG_CACHE_HOME="", **pocl))
+            "env", "-u", "POCL_CACHE_DIR", "./a.out", HOME="/proc/none",
+            XDG_CACHE_HOME="", **pocl))

@@ -1,6 +1,6 @@
 """distributed.hpp, alone and under mpirun, on the loopback."""
 
-from harness import HERE, ROOT, Case
+from harness import HERE, ROOT, Case, slow
 
 MPIRUN = ("mpirun --allow-run-as-root --oversubscribe --bind-to none"
           " --host localhost --mca btl self,vader"
@@ -28,11 +28,14 @@ class Distributed(Case):
         self.assertNotEqual(done.returncode, 0)
         self.assertIn(text, done.stdout)
 
-    def test_every_layout(self):
+    def build(self):
         self.succeed("make", "install", f"PREFIX={self.folder}", cwd=ROOT)
         self.succeed("cmake", "-S", HERE / "distributed", "-B", "out",
                      f"-DCMAKE_PREFIX_PATH={self.folder}")
         self.succeed("cmake", "--build", "out")
+
+    def test_every_layout(self):
+        self.build()
         two = {"POCL_DEVICES": "pthread pthread"}
         self.agrees(0, DEVICES="2", RESTART="1", **two)
         self.agrees(1, CAP="1")  # 8 tiles, where the matrices have 15
@@ -41,3 +44,11 @@ class Distributed(Case):
         self.refuses("Raise the memory cap", 2, "work", CAP="1", TILE="256")
         self.refuses("signal 9", 2, "die")
         self.refuses("make different calls", 2, "leave")
+
+    @slow
+    def test_a_stage_never_ends_ahead_of_its_sends(self):
+        """After a failure tasks take no time, which makes that likeliest."""
+        self.build()
+        done = self.launch(2, "--gtest_filter=progress*:*tile_function*",
+                           "--gtest_repeat=150")
+        self.assertEqual(done.stdout.count("[  PASSED  ]"), 2 * 150)

@@ -86,12 +86,15 @@ class task_graph {
       await_step();
   }
 
-  /** Waits for all tasks, and throws on every rank if any has failed. */
+  /**
+   * Waits for all tasks, and throws on every rank if any has failed. Tiles may
+   * still be in flight, and their next use waits for them. The barrier in
+   * starpu_mpi_wait_for_all would deadlock whenever it overtook a send.
+   */
   void finish() {
     if (cluster_.job.size() > 1)
       starpu_mpi_cache_flush_all_data(MPI_COMM_WORLD);
     while (step_ends_.size() > 1) await_step();
-    if (cluster_.job.size() > 1) starpu_mpi_wait_for_all(MPI_COMM_WORLD);
     starpu_task_wait_for_all();
     if (steps_ > 0) report(1);
     cluster_.job.share(failure_);
