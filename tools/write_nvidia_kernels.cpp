@@ -49,6 +49,9 @@ void write_kernels(const char* variant, const nvidia::tuning& shapes) {
             shapes, access, shapes.low_latency_tiles > 0 && b_by_rows));
       for (const nvidia::tile_shape& tile : shapes.gemm)
         write(nvidia::gemm_spec<T>(shapes, tile, access, false));
+      for (const nvidia::thin_shape& tile : shapes.thin) {
+        if (b_by_rows) write(nvidia::thin_spec<T>(shapes, tile, access));
+      }
     }
   }
   for (int rank = 16; rank <= shapes.low_rank.deepest; rank *= 2)

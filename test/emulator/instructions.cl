@@ -62,6 +62,10 @@ static void copy_pair(__local real* to, const __global real* from, bool copy) {
   if (copy) emulated_copy(to, from, 16);
 }
 
+static void copy_pair_streaming(__local real* to, const __global real* from, bool copy) {
+  copy_pair(to, from, copy);
+}
+
 static void store_streaming(__global double* to, double2 pair) { *(__global double2*)to = pair; }
 
 static void await_copies(void) { emulated_finish_copies(); }

@@ -14,6 +14,7 @@
 #include "stan/math/gpu/backend/nvidia/probe.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/gemm.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/gemm_low_rank.hpp"
+#include "stan/math/gpu/backend/nvidia/routines/gemm_thin.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/getrf.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/lookahead.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/potrf.hpp"
@@ -74,7 +75,8 @@ class backend final : public portable::backend<T> {
 
   void gemm(stream& on, const gemm_problem<T>& p) override {
     if (!attempt(on, [&](const tuning& t) {
-          return gemm_low_rank(on, t, p) || nvidia::gemm(on, t, p);
+          return gemm_low_rank(on, t, p) || gemm_thin(on, t, p, launcher_) ||
+                 nvidia::gemm(on, t, p);
         }))
       fallback::gemm(on, p);
   }

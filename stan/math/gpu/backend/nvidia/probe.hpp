@@ -32,6 +32,8 @@ kernel_spec probe_spec(const tuning& shapes) {
        2 * order * (order + 5), shapes.sytd2.back().local_entries()});
   for (const tile_shape& tile : shapes.gemm)
     entries = (std::max)(entries, tile.local_entries());
+  for (const thin_shape& tile : shapes.thin)
+    entries = (std::max)(entries, tile.local_entries());
   kernel_spec spec =
       spec_of<T>(shapes, {"tensor_probe", "fma_probe"}, {probe_source}, 32);
   spec.define("LOCAL_ENTRIES", entries + 128);  // with barriers and weights

@@ -29,6 +29,16 @@ struct tile_shape : gemm_shape {
   }
 };
 
+/** A tile of gemm_thin.cl, for products that fill over half of its width. */
+struct thin_shape : tile_shape {
+  int order;  ///< the fewest rows and columns of A
+
+  /** With A stored by columns; by rows, there is a stage fewer. */
+  int local_entries() const {
+    return stages * (depth * (tile_m + 4) + (depth + 4) * tile_n);
+  }
+};
+
 /** The part of a matrix that a group keeps in sytd2.cl. */
 struct sytd2_shape {
   int rows;     ///< a multiple of `group`
@@ -61,7 +71,8 @@ struct tuning {
   int wide_trsm_order = trsm_order;
   tile_shape low_rank =
       {};  ///< of gemm_low_rank.cl, which takes ranks up to its `deepest`
-  int low_rank_order = 0;  ///< the fewest rows and columns for that
+  int low_rank_order = 0;             ///< the fewest rows and columns for that
+  std::vector<thin_shape> thin = {};  ///< the first that suits is taken
 };
 
 // A tile is: {rows, columns, depth, group, resident groups, GFLOP/s, deepest,
@@ -87,7 +98,11 @@ inline tuning tuning_90() {
           /*lookahead=*/18, /*low_latency_tiles=*/1024,
           /*wide_trsm_order=*/1280,
           /*low_rank=*/{{128, 16, 16, 128, 2, 0, 64}, 32, 16, 2},
-          /*low_rank_order=*/2048};
+          /*low_rank_order=*/2048,
+          /*thin=*/{{{{256, 64, 16, 256, 1, 0}, 64, 32, 5}, 3328},
+                    {{{128, 64, 16, 256, 1, 0}, 32, 32, 6}, 1025},
+                    {{{256, 32, 16, 256, 1, 0}, 32, 32, 5}, 6000},
+                    {{{128, 32, 16, 256, 1, 0}, 32, 16, 8}, 1025}}};
 }
 
 /** Within 48 KiB of local memory. */

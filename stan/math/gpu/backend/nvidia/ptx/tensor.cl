@@ -17,6 +17,15 @@ HELPER void copy_pair(__local double* to, const __global double* from,
       "l"(from), "r"((int)copy) : "memory");
 }
 
+// The same for entries that are read once, which the cache then gives up first.
+HELPER void copy_pair_streaming(__local double* to, const __global double* from, bool copy) {
+  __asm__ volatile(
+      "{ .reg .pred p; .reg .b64 policy; setp.ne.b32 p, %2, 0;"
+      "  createpolicy.fractional.L2::evict_first.b64 policy, 1.0;"
+      "  @p cp.async.cg.shared.global.L2::cache_hint" PREFETCH " [%0], [%1], 16, policy; }" ::"l"(to),
+      "l"(from), "r"((int)copy) : "memory");
+}
+
 // For a result that need not stay in the cache.
 HELPER void store_streaming(__global double* to, double2 pair) {
   __asm__ volatile("st.global.cs.v2.f64 [%0], {%1, %2};" ::"l"(to), "d"(pair.x), "d"(pair.y)

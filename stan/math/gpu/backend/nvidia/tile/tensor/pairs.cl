@@ -16,6 +16,7 @@ typedef struct {
   int sharers;  // items on one line
   int pitch;
   bool by_rows;
+  bool is_streaming;  // no other group reads these entries
 } pairs;
 
 HELPER pairs pairs_of(matrix A, int rows, int pitch, bool by_rows) {
@@ -57,8 +58,13 @@ HELPER void fetch_pairs(__local double* to, const pairs* p, bool wanted,
     if (c >= count || c * parts / count != part) continue;
     const int l = c / p->along, line = l * GROUP / p->sharers;
     const int first = c % p->along * 2 * p->sharers;
-    copy_pair(to + p->to + (first + line * p->pitch), p->from[l] + first,
-              (p->by_rows ? line : first) < rows_left);
+    __local double* place = to + p->to + (first + line * p->pitch);
+    const bool copy = (p->by_rows ? line : first) < rows_left;
+    if (p->is_streaming) {
+      copy_pair_streaming(place, p->from[l] + first, copy);
+    } else {
+      copy_pair(place, p->from[l] + first, copy);
+    }
   }
 }
 

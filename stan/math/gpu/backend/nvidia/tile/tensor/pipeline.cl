@@ -31,6 +31,7 @@ typedef struct {
   __local mbarrier *full, *empty;
   pipeline_state consumer_state;
   matrix weights;  // a full column, if WEIGHTED
+  bool streams_a;  // see pairs.cl
 } pipeline;
 
 // `barriers` has 2 STAGES entries.
@@ -76,6 +77,7 @@ HELPER producer start_producer(const pipeline* r, matrix A, matrix B, int k,
               pairs_of(corner(A, 0, k - advance), TILE_M, A_PITCH, A_BY_ROWS),
               pairs_of(corner(B, 0, k - advance), TILE_N, B_PITCH, B_BY_ROWS),
               r->consumer_state};
+  s.a.is_streaming = r->streams_a;
   PIN_INT(s.first_whole);
   PIN_INT(s.last_whole);
   return s;

@@ -158,7 +158,7 @@ HELPER void write_sums(matrix C, block sum[BLOCKS_M][BLOCKS_N], double alpha, do
       if (A_BY_ROWS) {
         to[0] = value.x;
         to[8] = value.y;
-      } else if (beta == 0) {
+      } else if (SHALLOW && beta == 0) {
         store_streaming(to, value);
       } else {
         *(__global double2*)to = value;

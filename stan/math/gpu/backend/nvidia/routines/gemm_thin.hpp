@@ -1,0 +1,91 @@
+// A large matrix times a few dozen columns.
+//
+// This keeps both the memory and the tensor cores busy, so energy decides, and
+// a tall tile takes the least. That leaves no registers to carry the sums in;
+// slices keep their rounding errors small instead.
+#ifndef STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_GEMM_THIN_HPP_
+#define STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_GEMM_THIN_HPP_
+
+#include "stan/math/gpu/support/config.hpp"
+#ifdef STAN_MATH_GPU
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "stan/math/gpu/backend/nvidia/cooperative_launch.hpp"
+#include "stan/math/gpu/backend/nvidia/tile/tile_product.hpp"
+#include "stan/math/gpu/core/allocate.hpp"
+
+namespace stan::math::gpu::detail::nvidia {
+
+inline constexpr const char* thin_source =
+#include "stan/math/gpu/backend/nvidia/routines/gemm_thin.cl"
+    ;  // NOLINT(whitespace/semicolon)
+
+template <typename T>
+kernel_spec thin_spec(const tuning& shapes, tile_shape tile,
+                      operand_access access) {
+  if (access.forms.a_by_rows) --tile.stages;  // as its slabs are larger
+  return tile_spec<T>(shapes, {"tensor_gemm_thin", ""},
+                      {gemm_plan_source, thin_source}, tile, access);
+}
+
+/** The error of k terms in s slices grows as sqrt(k) / s. This keeps it to that
+ * of 512 terms. */
+inline index fewest_slices(index k) {
+  return static_cast<index>(std::ceil(std::sqrt(static_cast<double>(k) / 512)));
+}
+
+/** None if both sides of C are short: then gemm.cl carries the sums. */
+inline const thin_shape* thin_tile(const tuning& shapes,
+                                   const gemm_size& size) {
+  if (size.k >= 4 * size.m) return nullptr;
+  for (const thin_shape& tile : shapes.thin) {
+    if (tile.tile_n / 2 < size.n && size.n <= tile.tile_n &&
+        (std::min)(size.m, size.k) >= tile.order)
+      return &tile;
+  }
+  return nullptr;
+}
+
+/** Takes a product of full matrices, in as few launches as the slices allow.
+ * Each fills the device. */
+template <typename T>
+bool gemm_thin(stream& on, const tuning& shapes, gemm_problem<T> p,
+               cooperative_launcher& launcher) {
+  if (p.C.rows < p.C.cols) {
+    std::swap(p.A, p.B);
+    p.C = p.C.transpose();
+  }
+  const gemm_size size = size_of(p, on.device().info);
+  const thin_shape* tile = thin_tile(shapes, size);
+  if (tile == nullptr || size.triangular || !p.C.is_full() || p.C.is_batch() ||
+      !p.weights.empty())
+    return false;
+  const index most_tiles = size.units / fewest_slices(size.k);
+  const index entries = size.units * tile->tile_m * tile->tile_n;
+  if (most_tiles == 0 || entries > size.workspace) return false;
+
+  const index tiles = ceil_div(size.m, tile->tile_m);
+  const index at_once = ceil_div(tiles, ceil_div(tiles, most_tiles));
+  const gemm_plan plan{0, /*whole=*/0, narrow(size.units / at_once), 0, 0};
+  const view<T> sums = allocate<T>(on, entries, 1);
+  const auto run = [&](kernel& k) {
+    for (index i = 0; i < size.m; i += at_once * tile->tile_m) {
+      const index rows = (std::min)(at_once * tile->tile_m, size.m - i);
+      launcher.launch(on, k, ceil_div(rows, tile->tile_m) * plan.slices,
+                      /*rounds=*/1, p.C.below(i).top(rows),
+                      p.A.below(i).top(rows), p.B, p.alpha, p.beta, plan,
+                      sums.buffer());
+    }
+  };
+  with_kernel(on, thin_spec<T>(shapes, *tile, operand_access::of(p.A, p.B)),
+              run);
+  return true;
+}
+
+}  // namespace stan::math::gpu::detail::nvidia
+
+#endif  // STAN_MATH_GPU
+#endif  // STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_GEMM_THIN_HPP_
