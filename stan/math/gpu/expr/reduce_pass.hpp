@@ -45,9 +45,10 @@ class reduce_pass {
     tile_cols_ = group == 1 ? (D.by_rows() ? 256 : 8) : group / lanes_;
 
     // Slices of the rows fill the device, and keep each chain of additions
-    // short.
+    // short. Along rows, fewer and longer ones are faster.
     const index round = run * index{lanes_};
-    const index groups_wanted = 16 * index{on.device().info.compute_units};
+    const index groups_wanted =
+        (D.by_rows() ? 8 : 16) * index{on.device().info.compute_units};
     const index longest = group == 1 && D.by_rows() ? 8 : 128;
     slice_rows_ =
         round * std::clamp(ceil_div(D.rows * tiles(), round * groups_wanted),
