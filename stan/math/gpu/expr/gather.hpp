@@ -13,7 +13,9 @@ namespace stan::math::gpu::detail {
 template <typename T>
 void gather_rows(stream& on, const view<T>& C, const view<T>& A,
                  const view<int>& rows) {
-  map(on, C, {"get(view(data0, X0), x1, j)", A, rows.repeat(C.cols)});
+  map(on, C,
+      {"is_stored(X0, x1, j) ? data0[offset_of(X0, x1, j)] : 0", A,
+       rows.repeat(C.cols)});
 }
 
 /** C(:, j) = A(:, columns(j)). */

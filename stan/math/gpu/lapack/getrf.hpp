@@ -9,6 +9,7 @@
 
 #include "stan/math/gpu/backend/portable/lu/lapmr.hpp"
 #include "stan/math/gpu/backend/portable/lu/transpose_in_place.hpp"
+#include "stan/math/gpu/expr/gather.hpp"
 #include "stan/math/gpu/lapack/getrf_block.hpp"
 
 namespace stan::math::gpu::detail {
@@ -72,8 +73,7 @@ void getrf_blocks(stream& on, const lu_factors<T>& f, pivot_status pivots) {
                      pivots.after(j));
       assign(on, A22.left(width), columns);
       map(on, so_far, {"x0", f.sources.below(j)});
-      map(on, f.sources.below(j),
-          {"data0[offset_of(X0, x1, 0)]", so_far, sources});
+      gather_rows(on, f.sources.below(j), so_far, sources);
     };
     if (j == 0) {
       factor();
