@@ -56,6 +56,7 @@ void write_kernels(const char* variant, const nvidia::tuning& shapes) {
   }
   for (int rank = 16; rank <= shapes.low_rank.deepest; rank *= 2)
     write(nvidia::low_rank_spec<T>(shapes, rank, rank == 32));
+  if (shapes.direct_terms > 0) write(nvidia::direct_spec<T>(shapes));
   // The options that are independent of the storage order.
   for (const nvidia::tile_shape& tile : shapes.gemm) {
     if (!shapes.is_tensor) break;

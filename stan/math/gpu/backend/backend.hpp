@@ -35,6 +35,12 @@ struct gemm_problem {
   workspace memory;
   upper_half upper;
   view<T> weights = {};  ///< a column; none for ones
+
+  /** Whether it is one product of full matrices, without weights. */
+  bool is_plain() const {
+    return A.is_full() && B.is_full() && C.is_full() && !C.is_batch() &&
+           weights.empty();
+  }
 };
 
 inline constexpr int lu_step = 32;

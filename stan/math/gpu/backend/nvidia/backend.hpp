@@ -13,6 +13,7 @@
 
 #include "stan/math/gpu/backend/nvidia/probe.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/gemm.hpp"
+#include "stan/math/gpu/backend/nvidia/routines/gemm_direct.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/gemm_low_rank.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/gemm_thin.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/getrf.hpp"
@@ -75,8 +76,8 @@ class backend final : public portable::backend<T> {
 
   void gemm(stream& on, const gemm_problem<T>& p) override {
     if (!attempt(on, [&](const tuning& t) {
-          return gemm_low_rank(on, t, p) || gemm_thin(on, t, p, launcher_) ||
-                 nvidia::gemm(on, t, p);
+          return gemm_direct(on, t, p) || gemm_low_rank(on, t, p) ||
+                 gemm_thin(on, t, p, launcher_) || nvidia::gemm(on, t, p);
         }))
       fallback::gemm(on, p);
   }

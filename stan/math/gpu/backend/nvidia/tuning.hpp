@@ -73,6 +73,8 @@ struct tuning {
       {};  ///< of gemm_low_rank.cl, which takes ranks up to its `deepest`
   int low_rank_order = 0;             ///< the fewest rows and columns for that
   std::vector<thin_shape> thin = {};  ///< the first that suits is taken
+  int direct_terms =
+      0;  ///< the most that gemm_direct.cl adds up on a multiprocessor
 };
 
 // A tile is: {rows, columns, depth, group, resident groups, GFLOP/s, deepest,
@@ -102,7 +104,8 @@ inline tuning tuning_90() {
           /*thin=*/{{{{256, 64, 16, 256, 1, 0}, 64, 32, 5}, 3328},
                     {{{128, 64, 16, 256, 1, 0}, 32, 32, 6}, 1025},
                     {{{256, 32, 16, 256, 1, 0}, 32, 32, 5}, 6000},
-                    {{{128, 32, 16, 256, 1, 0}, 32, 16, 8}, 1025}}};
+                    {{{128, 32, 16, 256, 1, 0}, 32, 16, 8}, 1025}},
+          /*direct_terms=*/2048};
 }
 
 /** Within 48 KiB of local memory. */

@@ -140,35 +140,43 @@ TEST(product, of_low_rank_is_exact_at_every_edge) {
   nvidia_shapes().low_rank_order = usual;
 }
 
+/** In several storage orders, and added to a block of a larger matrix. */
+void expect_exact(int m, int k, int n) {
+  SCOPED_TRACE(::testing::Message() << m << " x " << k << " x " << n);
+  const MatrixXd a = random_integers(m, k), b = random_integers(k, n),
+                 c = times(a, b);
+  EXPECT_SAME(inset(a) * inset(b), c);
+  EXPECT_SAME(by_rows<double>(a) * by_rows<double>(b), c);
+  EXPECT_SAME(up(b).transpose() * up(a).transpose(), c.transpose());
+  MatrixXd framed = MatrixXd::Ones(m + 3, n + 2);
+  matrix_gpu C = up(framed);
+  detail::gemm(detail::current_stream(), -2, detail::view_of(up(a)),
+               detail::view_of(up(b)), 3, detail::view_of(C.block(1, 1, m, n)),
+               detail::workspace::ample);
+  framed.block(1, 1, m, n) = 3 - 2 * c.array();
+  EXPECT_SAME(C, framed);
+}
+
+TEST(product, with_few_entries_is_exact_at_every_edge) {
+  for (const int k : {256, 257, 319, 1023, 1025}) expect_exact(17, k, 9);
+  for (const int m : {2, 15, 16, 33}) expect_exact(m, 300, 7);
+}
+
 TEST(product, with_few_columns_is_exact_at_every_edge) {
-  const auto check = [](int m, int k, int n) {
-    SCOPED_TRACE(::testing::Message() << m << " x " << k << " x " << n);
-    const MatrixXd a = random_integers(m, k), b = random_integers(k, n),
-                   c = times(a, b);
-    EXPECT_SAME(inset(a) * inset(b), c);
-    EXPECT_SAME(by_rows<double>(a) * by_rows<double>(b), c);
-    EXPECT_SAME(up(b).transpose() * up(a).transpose(), c.transpose());
-    MatrixXd framed = MatrixXd::Ones(m + 3, n + 2);
-    matrix_gpu C = up(framed);
-    detail::gemm(detail::current_stream(), -2, detail::view_of(up(a)),
-                 detail::view_of(up(b)), 3,
-                 detail::view_of(C.block(1, 1, m, n)),
-                 detail::workspace::ample);
-    framed.block(1, 1, m, n) = 3 - 2 * c.array();
-    EXPECT_SAME(C, framed);
-  };
-  if (!on_tensor_path()) return check(257, 300, 63);
-  const auto usual = nvidia_shapes().thin;
-  for (auto tile : usual) {
+  if (!on_tensor_path()) return expect_exact(257, 300, 63);
+  const auto usual = nvidia_shapes();
+  nvidia_shapes().direct_terms = 0;
+  for (auto tile : usual.thin) {
     tile.order = 2;
     nvidia_shapes().thin = {tile};
     const int n = tile.tile_n;
-    check(257, 300, n / 2 + 1);
-    for (const int k : {2, 17, 255}) check(64, k, n);
-    check(769, 2049, n - 1);
+    expect_exact(257, 300, n / 2 + 1);
+    for (const int k : {2, 17, 255}) expect_exact(64, k, n);
+    expect_exact(769, 2049, n - 1);
   }
-  nvidia_shapes().thin = usual;
-  if (device().info.compute_units > 4) check(9001, 8001, 64);  // two launches
+  nvidia_shapes() = usual;
+  if (device().info.compute_units > 4)
+    expect_exact(9001, 8001, 64);  // two launches
 }
 
 TEST(product, of_positive_terms_with_few_columns_meets_the_bound) {

@@ -29,11 +29,9 @@ template <typename T>
 bool gemm_low_rank(stream& on, const tuning& shapes, const gemm_problem<T>& p) {
   const tile_shape& tile = shapes.low_rank;
   const view<T>& C = p.C;
-  const bool is_plain = p.beta == 0 && p.weights.empty() && !C.is_batch() &&
-                        p.A.is_full() && p.B.is_full() && C.is_full() &&
-                        C.row_stride == 1 && C.offset % 2 == 0 &&
-                        C.col_stride % 2 == 0 && !C.memory->is_foreign();
-  if (p.A.cols > tile.deepest || !is_plain ||
+  const bool is_aligned = C.row_stride == 1 && C.offset % 2 == 0 &&
+                          C.col_stride % 2 == 0 && !C.memory->is_foreign();
+  if (p.A.cols > tile.deepest || p.beta != 0 || !p.is_plain() || !is_aligned ||
       (std::min)(C.rows, C.cols) < shapes.low_rank_order)
     return false;
   const int rank =

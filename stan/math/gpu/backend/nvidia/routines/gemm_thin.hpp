@@ -60,9 +60,7 @@ bool gemm_thin(stream& on, const tuning& shapes, gemm_problem<T> p,
   }
   const gemm_size size = size_of(p, on.device().info);
   const thin_shape* tile = thin_tile(shapes, size);
-  if (tile == nullptr || size.triangular || !p.C.is_full() || p.C.is_batch() ||
-      !p.weights.empty())
-    return false;
+  if (tile == nullptr || !p.is_plain()) return false;
   const index most_tiles = size.units / fewest_slices(size.k);
   const index entries = size.units * tile->tile_m * tile->tile_n;
   if (most_tiles == 0 || entries > size.workspace) return false;
