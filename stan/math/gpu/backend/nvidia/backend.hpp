@@ -11,11 +11,11 @@
 #include <string>
 #include <vector>
 
+#include "stan/math/gpu/backend/nvidia/gemm/gemm.hpp"
+#include "stan/math/gpu/backend/nvidia/gemm/gemm_direct.hpp"
+#include "stan/math/gpu/backend/nvidia/gemm/gemm_low_rank.hpp"
+#include "stan/math/gpu/backend/nvidia/gemm/gemm_thin.hpp"
 #include "stan/math/gpu/backend/nvidia/probe.hpp"
-#include "stan/math/gpu/backend/nvidia/routines/gemm.hpp"
-#include "stan/math/gpu/backend/nvidia/routines/gemm_direct.hpp"
-#include "stan/math/gpu/backend/nvidia/routines/gemm_low_rank.hpp"
-#include "stan/math/gpu/backend/nvidia/routines/gemm_thin.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/getrf.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/lookahead.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/potrf.hpp"

@@ -11,7 +11,7 @@
 
 #include <algorithm>
 
-#include "stan/math/gpu/backend/nvidia/routines/gemm.hpp"
+#include "stan/math/gpu/backend/nvidia/gemm/gemm.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/getrf.hpp"
 
 namespace stan::math::gpu::detail::nvidia {

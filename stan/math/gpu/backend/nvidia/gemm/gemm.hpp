@@ -1,5 +1,5 @@
-#ifndef STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_GEMM_HPP_
-#define STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_GEMM_HPP_
+#ifndef STAN_MATH_GPU_BACKEND_NVIDIA_GEMM_GEMM_HPP_
+#define STAN_MATH_GPU_BACKEND_NVIDIA_GEMM_GEMM_HPP_
 
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
@@ -10,7 +10,7 @@
 namespace stan::math::gpu::detail::nvidia {
 
 inline constexpr const char* gemm_source =
-#include "stan/math/gpu/backend/nvidia/routines/gemm.cl"
+#include "stan/math/gpu/backend/nvidia/gemm/gemm.cl"
     ;  // NOLINT(whitespace/semicolon)
 
 template <typename T>
@@ -56,4 +56,4 @@ bool gemm(stream& on, const tuning& shapes, const gemm_problem<T>& p) {
 }  // namespace stan::math::gpu::detail::nvidia
 
 #endif  // STAN_MATH_GPU
-#endif  // STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_GEMM_HPP_
+#endif  // STAN_MATH_GPU_BACKEND_NVIDIA_GEMM_GEMM_HPP_

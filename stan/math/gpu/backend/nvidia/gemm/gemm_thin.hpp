@@ -3,8 +3,8 @@
 // This keeps both the memory and the tensor cores busy, so energy decides, and
 // a tall tile takes the least. That leaves no registers to carry the sums in;
 // slices keep their rounding errors small instead.
-#ifndef STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_GEMM_THIN_HPP_
-#define STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_GEMM_THIN_HPP_
+#ifndef STAN_MATH_GPU_BACKEND_NVIDIA_GEMM_GEMM_THIN_HPP_
+#define STAN_MATH_GPU_BACKEND_NVIDIA_GEMM_GEMM_THIN_HPP_
 
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
@@ -20,7 +20,7 @@
 namespace stan::math::gpu::detail::nvidia {
 
 inline constexpr const char* thin_source =
-#include "stan/math/gpu/backend/nvidia/routines/gemm_thin.cl"
+#include "stan/math/gpu/backend/nvidia/gemm/gemm_thin.cl"
     ;  // NOLINT(whitespace/semicolon)
 
 template <typename T>
@@ -86,4 +86,4 @@ bool gemm_thin(stream& on, const tuning& shapes, gemm_problem<T> p,
 }  // namespace stan::math::gpu::detail::nvidia
 
 #endif  // STAN_MATH_GPU
-#endif  // STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_GEMM_THIN_HPP_
+#endif  // STAN_MATH_GPU_BACKEND_NVIDIA_GEMM_GEMM_THIN_HPP_

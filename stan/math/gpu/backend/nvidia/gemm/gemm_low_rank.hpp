@@ -1,5 +1,5 @@
-#ifndef STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_GEMM_LOW_RANK_HPP_
-#define STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_GEMM_LOW_RANK_HPP_
+#ifndef STAN_MATH_GPU_BACKEND_NVIDIA_GEMM_GEMM_LOW_RANK_HPP_
+#define STAN_MATH_GPU_BACKEND_NVIDIA_GEMM_GEMM_LOW_RANK_HPP_
 
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
@@ -11,7 +11,7 @@
 namespace stan::math::gpu::detail::nvidia {
 
 inline constexpr const char* low_rank_source =
-#include "stan/math/gpu/backend/nvidia/routines/gemm_low_rank.cl"
+#include "stan/math/gpu/backend/nvidia/gemm/gemm_low_rank.cl"
     ;  // NOLINT(whitespace/semicolon)
 
 template <typename T>
@@ -47,4 +47,4 @@ bool gemm_low_rank(stream& on, const tuning& shapes, const gemm_problem<T>& p) {
 }  // namespace stan::math::gpu::detail::nvidia
 
 #endif  // STAN_MATH_GPU
-#endif  // STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_GEMM_LOW_RANK_HPP_
+#endif  // STAN_MATH_GPU_BACKEND_NVIDIA_GEMM_GEMM_LOW_RANK_HPP_

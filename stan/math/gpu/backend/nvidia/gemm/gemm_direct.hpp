@@ -1,7 +1,7 @@
 // A product that is too small to fill the device with tiles, and over before a
 // second launch could add up their slices.
-#ifndef STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_GEMM_DIRECT_HPP_
-#define STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_GEMM_DIRECT_HPP_
+#ifndef STAN_MATH_GPU_BACKEND_NVIDIA_GEMM_GEMM_DIRECT_HPP_
+#define STAN_MATH_GPU_BACKEND_NVIDIA_GEMM_GEMM_DIRECT_HPP_
 
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
@@ -12,7 +12,7 @@
 namespace stan::math::gpu::detail::nvidia {
 
 inline constexpr const char* direct_source =
-#include "stan/math/gpu/backend/nvidia/routines/gemm_direct.cl"
+#include "stan/math/gpu/backend/nvidia/gemm/gemm_direct.cl"
     ;  // NOLINT(whitespace/semicolon)
 
 template <typename T>
@@ -38,4 +38,4 @@ bool gemm_direct(stream& on, const tuning& shapes, const gemm_problem<T>& p) {
 }  // namespace stan::math::gpu::detail::nvidia
 
 #endif  // STAN_MATH_GPU
-#endif  // STAN_MATH_GPU_BACKEND_NVIDIA_ROUTINES_GEMM_DIRECT_HPP_
+#endif  // STAN_MATH_GPU_BACKEND_NVIDIA_GEMM_GEMM_DIRECT_HPP_
