@@ -92,6 +92,24 @@ TEST(stress, eight_streams_run_lu_panels_at_once) {
   });
 }
 
+TEST(stress, eight_streams_add_up_slices_at_once) {
+  in_child_process([] {
+    const int n = device().info.is_gpu() ? 4000 : 300;
+    const MatrixXd a = random_integers(n, n), b = random_integers(n, 64);
+    const matrix_gpu A = up(a), B = up(b), C = up(times(a, b));
+    std::vector<std::thread> threads(8);
+    for (std::thread& thread : threads) {
+      thread = std::thread([&] {
+        const math::stream_gpu::scope use{math::stream_gpu()};
+        // The factor changes, so that a slice left from before would show.
+        for (int factor = 1; factor <= 200; ++factor)
+          EXPECT_EQ(dot_self(A * (B * factor) - C * factor), 0);
+      });
+    }
+    for (std::thread& thread : threads) thread.join();
+  });
+}
+
 TEST(stress, ten_thousand_factorisations_give_the_same_bits) {
   in_child_process([] { repeat_factorisations(10000); });
 }
