@@ -58,7 +58,6 @@ KERNEL NAME(__global real* c_buffer, layout c_layout, __global real* a_buffer, l
                      dense(view(b_buffer, b_layout), B_BY_ROWS), C, alpha, beta, p, workspace);
   block sum[BLOCKS_M][BLOCKS_N] = {0};
   START_PIPELINE(r, memory);
-  r.streams_a = true;  // so that B and the slices stay in the cache
   accumulate(sum, &r, t.A, t.B, t.first, DEPTH, t.steps);
   write_sums(t.C, sum, 1, 0);
 

@@ -27,8 +27,11 @@ template <typename T>
 kernel_spec thin_spec(const tuning& shapes, tile_shape tile,
                       operand_access access) {
   if (access.forms.a_by_rows) --tile.stages;  // as its slabs are larger
-  return tile_spec<T>(shapes, {"tensor_gemm_thin", ""},
-                      {gemm_plan_source, thin_source}, tile, access);
+  kernel_spec spec =
+      tile_spec<T>(shapes, {"tensor_gemm_thin", ""},
+                   {gemm_plan_source, thin_source}, tile, access);
+  spec.define("STREAMS_A", 1);  // so that B and the slices stay in the cache
+  return spec;
 }
 
 /** The error of k terms in s slices grows as sqrt(k) / s. This keeps it to that

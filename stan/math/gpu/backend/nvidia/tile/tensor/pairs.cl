@@ -1,6 +1,9 @@
 R"=====(
 // Copies slabs to local memory two entries at a time.
 
+#ifndef STREAMS_A
+#define STREAMS_A 0  // whether no other group reads this one's part of A
+#endif
 #define MOST_PAIRS (LARGER(TILE_M, TILE_N) * DEPTH / 2 / GROUP)
 
 // An item's share of a slab of DEPTH columns that is whole and aligned, and so
@@ -16,7 +19,6 @@ typedef struct {
   int sharers;  // items on one line
   int pitch;
   bool by_rows;
-  bool is_streaming;  // no other group reads these entries
 } pairs;
 
 HELPER pairs pairs_of(matrix A, int rows, int pitch, bool by_rows) {
@@ -51,7 +53,7 @@ HELPER void move_pairs(pairs* p, long offset) {
 
 // Starts share number `part` of `parts`, if the slab is wanted.
 HELPER void fetch_pairs(__local double* to, const pairs* p, bool wanted,
-                        int part, int parts) {
+                        int part, int parts, bool is_a) {
   const int count = p->lines * p->along, rows_left = wanted ? p->rows_left : 0;
 #pragma unroll
   for (int c = 0; c < MOST_PAIRS; ++c) {
@@ -59,11 +61,12 @@ HELPER void fetch_pairs(__local double* to, const pairs* p, bool wanted,
     const int l = c / p->along, line = l * GROUP / p->sharers;
     const int first = c % p->along * 2 * p->sharers;
     __local double* place = to + p->to + (first + line * p->pitch);
+    const __global double* from = p->from[l] + first;
     const bool copy = (p->by_rows ? line : first) < rows_left;
-    if (p->is_streaming) {
-      copy_pair_streaming(place, p->from[l] + first, copy);
+    if (STREAMS_A && is_a) {
+      copy_pair_streaming(place, from, copy);
     } else {
-      copy_pair(place, p->from[l] + first, copy);
+      copy_pair(place, from, copy);
     }
   }
 }

@@ -31,7 +31,6 @@ typedef struct {
   __local mbarrier *full, *empty;
   pipeline_state consumer_state;
   matrix weights;  // a full column, if WEIGHTED
-  bool streams_a;  // see pairs.cl
 } pipeline;
 
 // `barriers` has 2 STAGES entries.
@@ -77,7 +76,6 @@ HELPER producer start_producer(const pipeline* r, matrix A, matrix B, int k,
               pairs_of(corner(A, 0, k - advance), TILE_M, A_PITCH, A_BY_ROWS),
               pairs_of(corner(B, 0, k - advance), TILE_N, B_PITCH, B_BY_ROWS),
               r->consumer_state};
-  s.a.is_streaming = r->streams_a;
   PIN_INT(s.first_whole);
   PIN_INT(s.last_whole);
   return s;
@@ -107,8 +105,8 @@ HELPER void fetch_slab(const pipeline* r, producer* s, int part, int parts) {
     move_pairs(&s->a, s->advance * s->A.col_stride);
     move_pairs(&s->b, s->advance * s->B.col_stride);
   }
-  fetch_pairs(a, &s->a, wanted && whole, part, parts);
-  fetch_pairs(b, &s->b, wanted && whole, part, parts);
+  fetch_pairs(a, &s->a, wanted && whole, part, parts, true);
+  fetch_pairs(b, &s->b, wanted && whole, part, parts, false);
   if (part == parts - 1) {
     arrive_when_copied(r->full + s->producer_state.stage, wanted);
     s->k += s->advance;

@@ -171,7 +171,7 @@ HELPER void write_sums(matrix C, block sum[BLOCKS_M][BLOCKS_N], double alpha, do
 HELPER void fetch_columns(__local double* to, matrix A, bool ragged) {
   if (!ragged && comes_in_pairs(A, TILE_M, false)) {
     const pairs slab = pairs_of(A, TILE_M, TILE_PITCH, false);
-    fetch_pairs(to, &slab, true, 0, 1);
+    fetch_pairs(to, &slab, true, 0, 1, false);
   } else {
     fetch_entries(to, 1, TILE_PITCH, A, TILE_M, 16, false);
   }
