@@ -43,8 +43,8 @@ HELPER void add_slices(task t, const __global real* slices, int own, int count) 
 #pragma unroll
     for (int b = 0; b < BATCH; ++b) {
       const int2 e = locate_pair(first + b * step);
-      put(t.C, e.x, e.y, scale_and_add(t, e.x, e.y, sum[b].x));
-      put(t.C, e.x + 1, e.y, scale_and_add(t, e.x + 1, e.y, sum[b].y));
+      store_result(t, e.x, e.y, sum[b].x);
+      store_result(t, e.x + 1, e.y, sum[b].y);
     }
   }
 }

@@ -11,7 +11,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "stan/math/gpu/backend/nvidia/cooperative_launch.hpp"
 #include "stan/math/gpu/backend/nvidia/tile/tile_product.hpp"
@@ -41,12 +40,14 @@ inline index fewest_slices(index k) {
 }
 
 /** None if both sides of C are short: then gemm.cl carries the sums. */
-inline const thin_shape* thin_tile(const tuning& shapes,
-                                   const gemm_size& size) {
-  if (size.k >= 4 * size.m) return nullptr;
+template <typename T>
+const thin_shape* thin_tile(const tuning& shapes, const gemm_problem<T>& p) {
+  const auto [n, m] = std::minmax(p.C.rows, p.C.cols);
+  const index k = p.A.cols;
+  if (k >= 4 * m) return nullptr;
   for (const thin_shape& tile : shapes.thin) {
-    if (tile.tile_n / 2 < size.n && size.n <= tile.tile_n &&
-        (std::min)(size.m, size.k) >= tile.order)
+    if (tile.tile_n / 2 < n && n <= tile.tile_n &&
+        (std::min)(m, k) >= tile.order)
       return &tile;
   }
   return nullptr;
@@ -55,15 +56,17 @@ inline const thin_shape* thin_tile(const tuning& shapes,
 /** Takes a product of full matrices, in as few launches as the slices allow.
  * Each fills the device. */
 template <typename T>
-bool gemm_thin(stream& on, const tuning& shapes, gemm_problem<T> p,
+bool gemm_thin(stream& on, const tuning& shapes, const gemm_problem<T>& p,
                cooperative_launcher& launcher) {
+  const thin_shape* tile = thin_tile(shapes, p);
+  if (tile == nullptr || !p.is_plain()) return false;
   if (p.C.rows < p.C.cols) {
-    std::swap(p.A, p.B);
-    p.C = p.C.transpose();
+    return gemm_thin<T>(
+        on, shapes,
+        {p.alpha, p.B, p.A, p.beta, p.C.transpose(), p.memory, p.upper},
+        launcher);
   }
   const gemm_size size = size_of(p, on.device().info);
-  const thin_shape* tile = thin_tile(shapes, size);
-  if (tile == nullptr || !p.is_plain()) return false;
   const index most_tiles = size.units / fewest_slices(size.k);
   const index entries = size.units * tile->tile_m * tile->tile_n;
   if (most_tiles == 0 || entries > size.workspace) return false;
