@@ -114,47 +114,37 @@ TEST(product, is_the_same_in_many_launches) {
   EXPECT_SAME(A * A.transpose(), times(a, a.transpose()));
 }
 
-TEST(product, of_low_rank_is_exact_at_every_edge) {
-  const auto check = [](int m, int k, int n) {
-    SCOPED_TRACE(::testing::Message() << m << " x " << k << " x " << n);
-    const MatrixXd a = random_integers(m, k), b = random_integers(k, n),
-                   c = times(a, b);
-    EXPECT_SAME(inset(a) * inset(b), c);
-    EXPECT_SAME(by_rows<double>(a) * by_rows<double>(b), c);
-    for (const int top : {1, 2}) {  // aligned or not, within a frame
-      MatrixXd framed = MatrixXd::Ones(m + 4, n + 2);
-      matrix_gpu C = up(framed);
-      detail::gemm(detail::current_stream(), -2, detail::view_of(up(a)),
-                   detail::view_of(up(b)), 0,
-                   detail::view_of(C.block(top, 1, m, n)),
-                   detail::workspace::lean);
-      framed.block(top, 1, m, n) = -2 * c;
-      EXPECT_SAME(C, framed);
-    }
-  };
-  check(2051, 8, 2113);
-  if (!on_tensor_path()) return;
-  const int usual = std::exchange(nvidia_shapes().low_rank_order, 2);
-  for (const int k : {1, 16, 17, 33, 64, 65}) check(257, k, 145);
-  for (const int side : {31, 32, 63, 64, 65, 127, 128}) check(side, 20, side);
-  nvidia_shapes().low_rank_order = usual;
-}
-
-/** In several storage orders, and added to a block of a larger matrix. */
+/** In several storage orders, and within a frame: aligned or not, or added to.
+ */
 void expect_exact(int m, int k, int n) {
   SCOPED_TRACE(::testing::Message() << m << " x " << k << " x " << n);
   const MatrixXd a = random_integers(m, k), b = random_integers(k, n),
                  c = times(a, b);
+  const matrix_gpu A = up(a), B = up(b);
   EXPECT_SAME(inset(a) * inset(b), c);
   EXPECT_SAME(by_rows<double>(a) * by_rows<double>(b), c);
-  EXPECT_SAME(up(b).transpose() * up(a).transpose(), c.transpose());
-  MatrixXd framed = MatrixXd::Ones(m + 3, n + 2);
-  matrix_gpu C = up(framed);
-  detail::gemm(detail::current_stream(), -2, detail::view_of(up(a)),
-               detail::view_of(up(b)), 3, detail::view_of(C.block(1, 1, m, n)),
-               detail::workspace::ample);
-  framed.block(1, 1, m, n) = 3 - 2 * c.array();
-  EXPECT_SAME(C, framed);
+  EXPECT_SAME(B.transpose() * A.transpose(), c.transpose());
+  const auto in_frame = [&](int top, double beta, detail::workspace memory) {
+    MatrixXd framed = MatrixXd::Ones(m + 4, n + 2);
+    matrix_gpu C = up(framed);
+    detail::gemm(detail::current_stream(), -2, detail::view_of(A),
+                 detail::view_of(B), beta,
+                 detail::view_of(C.block(top, 1, m, n)), memory);
+    framed.block(top, 1, m, n) = beta - 2 * c.array();
+    EXPECT_SAME(C, framed);
+  };
+  for (const int top : {1, 2}) in_frame(top, 0, detail::workspace::lean);
+  in_frame(1, 3, detail::workspace::ample);
+}
+
+TEST(product, of_low_rank_is_exact_at_every_edge) {
+  expect_exact(2051, 8, 2113);
+  if (!on_tensor_path()) return;
+  const int usual = std::exchange(nvidia_shapes().low_rank_order, 2);
+  for (const int k : {1, 16, 17, 33, 64, 65}) expect_exact(257, k, 145);
+  for (const int side : {31, 32, 63, 64, 65, 127, 128})
+    expect_exact(side, 20, side);
+  nvidia_shapes().low_rank_order = usual;
 }
 
 TEST(product, with_few_entries_is_exact_at_every_edge) {
