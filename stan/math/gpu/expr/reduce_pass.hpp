@@ -45,10 +45,12 @@ class reduce_pass {
     tile_cols_ = group == 1 ? (D.by_rows() ? 256 : 8) : group / lanes_;
 
     // Slices of the rows fill the device, and keep each chain of additions
-    // short. Along rows, fewer and longer ones are faster.
+    // short. Along rows fewer and longer ones are faster, and more so for one
+    // operand.
     const index round = run * index{lanes_};
+    const index along_rows = f.views().size() == 1 ? 4 : 8;
     const index groups_wanted =
-        (D.by_rows() ? 8 : 16) * index{on.device().info.compute_units};
+        (D.by_rows() ? along_rows : 16) * on.device().info.compute_units;
     const index longest = group == 1 && D.by_rows() ? 8 : 128;
     slice_rows_ =
         round * std::clamp(ceil_div(D.rows * tiles(), round * groups_wanted),
