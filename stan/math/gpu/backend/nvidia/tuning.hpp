@@ -29,9 +29,16 @@ struct tile_shape : gemm_shape {
   }
 };
 
-/** A tile of gemm_thin.cl, for products that fill over half of its width. */
+/** A tile of gemm_thin.cl. */
 struct thin_shape : tile_shape {
   int order;  ///< the fewest rows and columns of A
+
+  bool is_narrow() const { return tile_n == 16; }
+
+  /** Whether no narrower tile has room for so many columns, and this has. */
+  bool fits(index columns) const {
+    return columns <= tile_n && (is_narrow() || columns > tile_n / 2);
+  }
 
   /** With A stored by columns; by rows, there is a stage fewer. */
   int local_entries() const {
@@ -101,10 +108,12 @@ inline tuning tuning_90() {
           /*wide_trsm_order=*/1280,
           /*low_rank=*/{{128, 16, 16, 128, 2, 0, 64}, 32, 16, 2},
           /*low_rank_order=*/2048,
-          /*thin=*/{{{{256, 64, 16, 256, 1, 0}, 64, 32, 5}, 3328},
+          /*thin=*/{{{{256, 64, 16, 256, 1, 0}, 64, 32, 5}, 4608},
                     {{{128, 64, 16, 256, 1, 0}, 32, 32, 6}, 1025},
                     {{{256, 32, 16, 256, 1, 0}, 32, 32, 5}, 6000},
-                    {{{128, 32, 16, 256, 1, 0}, 32, 16, 8}, 1025}},
+                    {{{128, 32, 16, 256, 1, 0}, 32, 16, 8}, 1025},
+                    {{{256, 16, 16, 256, 1, 0}, 32, 16, 6}, 6000},
+                    {{{128, 16, 16, 128, 1, 0}, 32, 16, 9}, 1025}},
           /*direct_terms=*/2048};
 }
 

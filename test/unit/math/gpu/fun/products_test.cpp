@@ -124,17 +124,20 @@ void expect_exact(int m, int k, int n) {
   EXPECT_SAME(inset(a) * inset(b), c);
   EXPECT_SAME(by_rows<double>(a) * by_rows<double>(b), c);
   EXPECT_SAME(B.transpose() * A.transpose(), c.transpose());
-  const auto in_frame = [&](int top, double beta, detail::workspace memory) {
+  EXPECT_SAME(up(b.transpose()) * up(a.transpose()), c.transpose());
+  const auto in_frame = [&](const math::view_gpu<double>& left, int top,
+                            double beta, detail::workspace memory) {
     MatrixXd framed = MatrixXd::Ones(m + 4, n + 2);
     matrix_gpu C = up(framed);
-    detail::gemm(detail::current_stream(), -2, detail::view_of(A),
+    detail::gemm(detail::current_stream(), -2, detail::view_of(left),
                  detail::view_of(B), beta,
                  detail::view_of(C.block(top, 1, m, n)), memory);
     framed.block(top, 1, m, n) = beta - 2 * c.array();
     EXPECT_SAME(C, framed);
   };
-  for (const int top : {1, 2}) in_frame(top, 0, detail::workspace::lean);
-  in_frame(1, 3, detail::workspace::ample);
+  for (const int top : {1, 2}) in_frame(A, top, 0, detail::workspace::lean);
+  in_frame(A, 1, 3, detail::workspace::ample);
+  in_frame(by_rows<double>(a), 1, 3, detail::workspace::ample);
 }
 
 TEST(product, of_low_rank_is_exact_at_every_edge) {
@@ -160,13 +163,14 @@ TEST(product, with_few_columns_is_exact_at_every_edge) {
     tile.order = 2;
     nvidia_shapes().thin = {tile};
     const int n = tile.tile_n;
-    expect_exact(257, 300, n / 2 + 1);
+    expect_exact(257, 300, tile.is_narrow() ? 2 : n / 2 + 1);
     for (const int k : {2, 17, 255}) expect_exact(64, k, n);
+    expect_exact(n / 2 + 2, 9, n / 2 + 1);  // fewer terms than a slab has
     expect_exact(769, 2049, n - 1);
   }
   nvidia_shapes() = usual;
-  if (device().info.compute_units > 4)
-    expect_exact(9001, 8001, 64);  // two launches
+  if (device().info.compute_units <= 4) return;
+  for (const int n : {8, 64}) expect_exact(9001, 8001, n);  // two launches
 }
 
 TEST(product, of_positive_terms_with_few_columns_meets_the_bound) {
@@ -177,6 +181,16 @@ TEST(product, of_positive_terms_with_few_columns_meets_the_bound) {
   EXPECT_LT(
       product_ratio(a.bottomRows(300), b, c.bottomRows(300), roundoff<double>),
       16);
+}
+
+TEST(product, of_equal_terms_with_eight_columns_is_carried) {
+  const int k = device().info.is_gpu() ? 8192 : 1100;
+  const matrix_gpu A = up(MatrixXd::Constant(k, k, 0.1));
+  const matrix_gpu B = up(MatrixXd::Ones(k, 8));
+  // The most that 256 terms lose, which is how many are added before a carry.
+  const double bound = 128 * roundoff<double> * 0.1 * k;
+  for (const matrix_gpu& C : {A * B, A.transpose() * B, transpose(B) * A})
+    EXPECT_LT((down(C).array() - 0.1 * k).abs().maxCoeff(), bound);
 }
 
 TYPED_TEST(products, meet_the_entrywise_bound) {

@@ -18,7 +18,7 @@ kernel_spec gemm_spec(const tuning& shapes, const tile_shape& tile,
                       operand_access access, bool long_sums) {
   return tile_spec<T>(shapes, {"tensor_gemm", "fma_gemm"},
                       {gemm_plan_source, gemm_source}, tile, access,
-                      long_sums ? 256 : 0);
+                      long_sums ? carry_interval : 0);
 }
 
 /**

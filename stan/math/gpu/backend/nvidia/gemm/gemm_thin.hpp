@@ -2,7 +2,7 @@
 //
 // This keeps both the memory and the tensor cores busy, so energy decides, and
 // a tall tile takes the least. That leaves no registers to carry the sums in;
-// slices keep their rounding errors small instead.
+// slices keep their rounding errors small instead. A narrow tile does both.
 #ifndef STAN_MATH_GPU_BACKEND_NVIDIA_GEMM_GEMM_THIN_HPP_
 #define STAN_MATH_GPU_BACKEND_NVIDIA_GEMM_GEMM_THIN_HPP_
 
@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "stan/math/gpu/backend/nvidia/cooperative_launch.hpp"
 #include "stan/math/gpu/backend/nvidia/tile/tile_product.hpp"
@@ -23,12 +24,12 @@ inline constexpr const char* thin_source =
     ;  // NOLINT(whitespace/semicolon)
 
 template <typename T>
-kernel_spec thin_spec(const tuning& shapes, tile_shape tile,
+kernel_spec thin_spec(const tuning& shapes, thin_shape tile,
                       operand_access access) {
   if (access.forms.a_by_rows) --tile.stages;  // as its slabs are larger
-  kernel_spec spec =
-      tile_spec<T>(shapes, {"tensor_gemm_thin", ""},
-                   {gemm_plan_source, thin_source}, tile, access);
+  kernel_spec spec = tile_spec<T>(shapes, {"tensor_gemm_thin", ""},
+                                  {gemm_plan_source, thin_source}, tile, access,
+                                  tile.is_narrow() ? carry_interval : 0);
   spec.define("STREAMS_A", 1);  // so that B and the slices stay in the cache
   return spec;
 }
@@ -39,16 +40,19 @@ inline index fewest_slices(index k) {
   return static_cast<index>(std::ceil(std::sqrt(static_cast<double>(k) / 512)));
 }
 
-/** None if both sides of C are short: then gemm.cl carries the sums. */
+/**
+ * None unless the large operand is roughly square: gemm.cl carries longer sums,
+ * and takes a taller operand in one launch. It is also as fast as a narrow
+ * tile, if C is tall and A is stored by columns.
+ */
 template <typename T>
 const thin_shape* thin_tile(const tuning& shapes, const gemm_problem<T>& p) {
   const auto [n, m] = std::minmax(p.C.rows, p.C.cols);
   const index k = p.A.cols;
-  if (k >= 4 * m) return nullptr;
+  if (k >= 4 * m || m >= 4 * k) return nullptr;
   for (const thin_shape& tile : shapes.thin) {
-    if (tile.tile_n / 2 < n && n <= tile.tile_n &&
-        (std::min)(m, k) >= tile.order)
-      return &tile;
+    if (tile.is_narrow() && p.C.rows == m && !p.A.by_rows()) continue;
+    if (tile.fits(n) && (std::min)(m, k) >= tile.order) return &tile;
   }
   return nullptr;
 }
@@ -56,15 +60,14 @@ const thin_shape* thin_tile(const tuning& shapes, const gemm_problem<T>& p) {
 /** Takes a product of full matrices, in as few launches as the slices allow.
  * Each fills the device. */
 template <typename T>
-bool gemm_thin(stream& on, const tuning& shapes, const gemm_problem<T>& p,
+bool gemm_thin(stream& on, const tuning& shapes, const gemm_problem<T>& given,
                cooperative_launcher& launcher) {
-  const thin_shape* tile = thin_tile(shapes, p);
-  if (tile == nullptr || !p.is_plain()) return false;
+  const thin_shape* tile = thin_tile(shapes, given);
+  if (tile == nullptr || !given.is_plain()) return false;
+  gemm_problem<T> p = given;
   if (p.C.rows < p.C.cols) {
-    return gemm_thin<T>(
-        on, shapes,
-        {p.alpha, p.B, p.A, p.beta, p.C.transpose(), p.memory, p.upper},
-        launcher);
+    std::swap(p.A, p.B);
+    p.C = p.C.transpose();
   }
   const gemm_size size = size_of(p, on.device().info);
   const index most_tiles = size.units / fewest_slices(size.k);

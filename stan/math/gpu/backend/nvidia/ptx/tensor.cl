@@ -1,8 +1,11 @@
 R"=====(
 // The PTX instructions that only the tensor path uses. It is in double.
 
-// A narrow tile waits for memory alone, and gains from having whole lines fetched at once.
-#if TILE_N <= 16
+// A tile that waits for memory gains from having whole lines fetched at once. Pairs of lines are
+// faster still in gemm_thin.cl, except for a narrow tile of an A that is stored by columns.
+#if STREAMS_A && (A_BY_ROWS || TILE_N > 16)
+#define PREFETCH ".L2::256B"
+#elif TILE_N <= 16
 #define PREFETCH ".L2::128B"
 #else
 #define PREFETCH ""

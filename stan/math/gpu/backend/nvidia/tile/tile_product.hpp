@@ -45,6 +45,9 @@ struct operand_access {
   }
 };
 
+/** The terms after which a long sum is carried on. */
+inline constexpr int carry_interval = 256;
+
 /** The kernel that ends `routine`. */
 template <typename T>
 kernel_spec tile_spec(const tuning& shapes, kernel_names names,

@@ -24,12 +24,13 @@ typedef struct {
 HELPER pairs pairs_of(matrix A, int rows, int pitch, bool by_rows) {
   if (by_rows) A = transposed(A);
   const int count = by_rows ? rows : DEPTH, length = by_rows ? DEPTH : rows;
-  const int sharers = LARGER(GROUP / count, 8);
+  const bool too_few = count * length / 2 < GROUP;  // pairs, for each item to have one
+  const int sharers = too_few ? length / 2 : LARGER(GROUP / count, 8);
   const int line = ITEM / sharers, first = ITEM % sharers * 2;
   pairs p = {{0},
              first + line * pitch,
-             by_rows ? A.cols - line : A.rows - first,
-             count * sharers / GROUP,
+             too_few && line >= count ? 0 : by_rows ? A.cols - line : A.rows - first,
+             too_few ? 1 : count * sharers / GROUP,
              length / 2 / sharers,
              sharers,
              pitch,
