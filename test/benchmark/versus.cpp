@@ -171,8 +171,8 @@ void contest(const std::string& name, const std::string& what,
   const route& rival = routes[best - ms.begin()];
   verify(is_right(p, routes.back().result()), "our " + what);
   verify(is_right(p, rival.result()), rival.name);
-  report(what + (host ? " + transfers" : ""), p.A.rows(), ms.back(), rival.name,
-         *best);
+  report(what + (host ? " + transfers" : ""), std::max(p.A.rows(), p.A.cols()),
+         ms.back(), rival.name, *best);
 }
 
 }  // namespace
@@ -204,8 +204,12 @@ void lu_float_and_thin(const sizes& orders) {
     contest("cuda", "Cholesky, float", {task::cholesky_float, S, none});
     for (const int side : {8, 64}) {
       const MatrixXd B = random_matrix(n, side);
+      const MatrixXd C = B.transpose();
       const std::string count = std::to_string(side);
       contest("cuda", "multiply, columns: " + count, {task::multiply, A, B});
+      contest("cuda", "multiply A' B, columns: " + count,
+              {task::multiply, A, B, true});
+      contest("cuda", "multiply, rows: " + count, {task::multiply, C, A});
       contest("cuda", "multiply, rank: " + count,
               {task::multiply, B, B, false, true});
       contest("cuda", "solve, columns: " + count,
