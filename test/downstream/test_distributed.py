@@ -1,5 +1,7 @@
 """distributed.hpp, alone and under mpirun, on the loopback."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from harness import HERE, ROOT, Case, slow
 
 MPIRUN = ("mpirun --allow-run-as-root --oversubscribe --bind-to none"
@@ -28,6 +30,16 @@ class Distributed(Case):
         self.assertNotEqual(done.returncode, 0)
         self.assertIn(text, done.stdout)
 
+    def jobs_start_together(self):
+        """Each job rewrites StarPU's calibration as it starts."""
+        def start(ranks):
+            return self.launch(ranks, "--gtest_filter=progress*",
+                               STARPU_BUS_CALIBRATE="1")
+
+        with ThreadPoolExecutor(3) as jobs:
+            for done in jobs.map(start, [0, 0, 2]):
+                self.assertEqual(done.returncode, 0, done.stdout[-6000:])
+
     def build(self):
         self.succeed("make", "install", f"PREFIX={self.folder}", cwd=ROOT)
         self.succeed("cmake", "-S", HERE / "distributed", "-B", "out",
@@ -41,6 +53,7 @@ class Distributed(Case):
         self.agrees(1, CAP="1")  # 8 tiles, where the matrices have 15
         self.agrees(2, RESTART="1", **two)
         self.agrees(4, CAP="1")
+        self.jobs_start_together()
         self.refuses("Raise the memory cap", 2, "work", CAP="1", TILE="256")
         self.refuses("signal 9", 2, "die")
         self.refuses("make different calls", 2, "leave")

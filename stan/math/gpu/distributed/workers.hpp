@@ -8,12 +8,11 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdlib>
-#include <string>
 #include <vector>
 
 #include "stan/math/gpu/distributed/pinned_memory.hpp"
 #include "stan/math/gpu/distributed/ranks.hpp"
+#include "stan/math/gpu/distributed/starpu_start.hpp"
 #include "stan/math/gpu/matrix/context/stream_gpu.hpp"
 
 namespace stan::math::gpu::detail {
@@ -53,28 +52,6 @@ struct worker_devices {
   std::vector<unsigned> numbers;  ///< as StarPU counts CPUs, or all others
 };
 
-/** Sets an environment variable for a while, since StarPU reads it as it
- * starts. */
-class starpu_setting {
- public:
-  /** An empty value, or the user's own unless `insist`, leaves it alone. */
-  starpu_setting(const char* name, const std::string& value,
-                 bool insist = false)
-      : name_(name), before_(environment(name)) {
-    if (!value.empty() && (insist || before_.empty()))
-      setenv(name, value.c_str(), 1);
-  }
-  ~starpu_setting() {
-    before_.empty() ? unsetenv(name_) : setenv(name_, before_.c_str(), 1);
-  }
-  starpu_setting(const starpu_setting&) = delete;
-  starpu_setting& operator=(const starpu_setting&) = delete;
-
- private:
-  const char* name_;
-  std::string before_;
-};
-
 /** StarPU, running on one rank, and a stream on the queue of each of its
  * workers. */
 class workers {
@@ -106,7 +83,7 @@ class workers {
                 settings.workers_opencl_gpuid);
     settings.global_sched_ctx_min_priority = lowest_priority;
     settings.global_sched_ctx_max_priority = 0;
-    if (starpu_init(&settings) != 0)
+    if (const starpu_turn turn; starpu_init(&settings) != 0)
       fail_opencl(CL_DEVICE_NOT_FOUND, "StarPU did not start on ",
                   devices.best.name);
     running_.is_on = true;
