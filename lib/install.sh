@@ -29,7 +29,7 @@ is_there() {
 missing=
 for group; do
   if ! awk -v group="$group" '$1 == group { found = 1 } END { exit !found }' "$list"; then
-    echo "$0: there is no group $group; use library, test, lint, downstream, distributed or benchmark" >&2
+    echo "$0: there is no group $group; use library, test, lint, downstream, distributed, slow or benchmark" >&2
     exit 2
   fi
   while read -r member package kind name; do

@@ -15,7 +15,8 @@ if [ ! -d "$links" ]; then
   mkdir "$links"
   for entry in bin lib makefile src stan; do ln -s "$cmdstan/$entry" "$links"; done
   cp -R "$cmdstan/make" "$links"
-  printf '\ninclude %s\n' "$root/stan/math/gpu/cmdstan/cmdstan.mk" >> "$links/make/local"
+  printf '\ninclude %s\n' "$(echo "$root" | sed 's/ /\\ /g')/stan/math/gpu/cmdstan/cmdstan.mk" \
+    >> "$links/make/local"
 fi
 
 # conda's CmdStan needs the compiler of its own environment.

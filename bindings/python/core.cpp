@@ -1,6 +1,6 @@
 // stan_math_gpu._core: the library's functions, with the GIL released.
 // _core.pyi describes them, and the package's Python files give them NumPy's
-// manners.
+// names, shapes and errors.
 #if __has_include(<nanobind/nanobind.h>)
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
@@ -41,6 +41,14 @@ handle<T> held(gpu::basic_matrix_gpu<T> A) {
   return A.block(0, 0, A.rows(), A.cols());
 }
 
+/** The first matrix decides whether a device without fp64 will do. */
+template <typename T>
+void open_device() {
+  gpu::detail::caller_needs_fp64 = std::is_same_v<T, double>;
+  gpu::detail::current_device();
+  gpu::detail::caller_needs_fp64 = false;
+}
+
 template <typename T>
 using columns = nb::ndarray<T, nb::ndim<2>, nb::f_contig, nb::device::cpu>;
 
@@ -73,6 +81,7 @@ void bind_entries(nb::class_<handle<T>>& c) {
       .def_static(
           "upload",
           [](const columns<const T>& a) {
+            if (a.size() > 0) open_device<T>();
             return held(gpu::basic_matrix_gpu<T>(as_eigen(a)));
           },
           unlocked)
@@ -188,6 +197,27 @@ void bind_algebra(nb::class_<handle<T>>& c) {
           },
           unlocked)
       .def(
+          "truncated_svd",
+          [](const H& A, double tolerance) {
+            const gpu::svd_gpu<T> f(A);
+            const gpu::detail::device_operation op("svd", f.singular_values());
+            if (tolerance < 0)
+              tolerance = gpu::detail::rank_tolerance<T>(A.rows(), A.cols());
+            return std::tuple(held<T>(f.matrixU()),
+                              held<T>(f.singular_values()),
+                              held<T>(f.matrixV()),
+                              divisors(op.on(), triples_of(f), tolerance));
+          },
+          unlocked)
+      .def(
+          "mirrored",
+          [](const H& A) {
+            gpu::basic_matrix_gpu<T> S = A;
+            S.triangular_transpose();
+            return held(std::move(S));
+          },
+          unlocked)
+      .def(
           "append_col",
           [](const H& A, const H& B) { return held(append_col(A, B)); },
           unlocked);
@@ -296,6 +326,12 @@ void bind_processes(nb::module_& m) {
           },
           unlocked)
       .def(
+          "predict_mean",
+          [](const process& gp, const H& X) {
+            return held(gp.predict_mean(X));
+          },
+          unlocked)
+      .def(
           "predict_covariance",
           [](const process& gp, const H& X) {
             return held(gp.predict_covariance(X));
@@ -321,7 +357,16 @@ NB_MODULE(_core, m) {
   const nb::exception<std::system_error> device_error(m, "DeviceError",
                                                       PyExc_RuntimeError);
   m.def(
-      "device", [] { return gpu::opencl_context.description(); }, unlocked);
+      "device",
+      [] {
+        open_device<double>();
+        return gpu::opencl_context.description();
+      },
+      unlocked);
+  m.def(
+      "has_fp64", [] { return gpu::detail::current_device().info.fp64; },
+      unlocked);
+  gpu::detail::entries_count_from_zero = true;
   bind_matrix<double>(m, "Handle");
   bind_matrix<float>(m, "FloatHandle");
   bind_processes(m);

@@ -3,8 +3,8 @@
 
     slowest_program.py FOLDER [ORDER ...] [PROGRAM ...]
 
-FOLDER has the builds of the test programs, in plain/ and auto/. Each cell is
-our speed over plain Stan's in the sampler, outputs included.
+FOLDER has the builds of the test programs. Each cell is our speed on one part
+over that of Stan's own code in the sampler, outputs included.
 """
 
 import re
@@ -12,7 +12,7 @@ import statistics
 import sys
 from pathlib import Path
 
-from stan_programs import Model, data
+from stan_programs import Model, data, parts_of
 
 ORDERS = [8, 32, 127, 131, 192]  # at 131 the n x (n - 3) matrices are large
 TURN = 0.15  # seconds
@@ -30,10 +30,10 @@ def seconds_of(model: Model, draws: int) -> float:
     return float(re.findall(r"([\d.]+) seconds \(Sampling", model.said)[0])
 
 
-def speed_ratio(folder: Path, name: str, order: int) -> float:
-    values = data(order)
-    plain, ours = (Model(folder / kind / name, values)
-                   for kind in ("plain", "auto"))
+def speed_ratio(program: Path, part: int, order: int) -> float:
+    values = {**data(order), "part": part}
+    plain, ours = (Model(program, values, STAN_MATH_GPU_AUTO=switch)
+                   for switch in ("false", "true"))
     draws = 1
     while (seconds := seconds_of(plain, draws)) < TURN:
         draws = 1 + int(1.2 * draws * TURN / max(seconds, 1e-3))
@@ -50,17 +50,18 @@ def main() -> None:
         sys.exit(__doc__)
     folder, words = Path(sys.argv[1]).resolve(), sys.argv[2:]
     orders = [int(w) for w in words if w.isdigit()] or ORDERS
-    # The gpu_ functions take the device with or without the variable.
     names = ([w for w in words if not w.isdigit()] or
-             sorted(path.stem for path in folder.glob("auto/*.stan")
-                    if not re.search(r"\bgpu_\w+\(", path.read_text())))
+             sorted(path.stem for path in folder.glob("*.stan")))
     print(" " * 24 + "".join(f"{order:8}" for order in orders))
     cells = []
     for name in names:
-        row = [(speed_ratio(folder, name, n), name, n) for n in orders]
-        print(f"{name:24}" + "".join(f"{cell[0]:8.2f}" for cell in row),
-              flush=True)
-        cells += row
+        for part in parts_of(folder / f"{name}.stan"):
+            label = f"{name} {part}"
+            row = [(speed_ratio(folder / name, part, n), label, n)
+                   for n in orders]
+            print(f"{label:24}" + "".join(f"{cell[0]:8.2f}" for cell in row),
+                  flush=True)
+            cells += row
     print("The lowest is {:.2f}, for {} at order {}.".format(*min(cells)))
 
 

@@ -1,5 +1,7 @@
 """What the downstream tests share."""
 
+import hashlib
+import math
 import os
 import re
 import subprocess
@@ -14,6 +16,7 @@ EIGEN = os.environ.get("EIGEN") or "/usr/include/eigen3"
 OUTER_MAKE = "MAKEFLAGS MFLAGS MAKELEVEL STAN_OPENCL CXX EIGEN BOOST".split()
 FLAGS = ["-std=c++17", "-Wall", "-Wextra", "-Werror", "-DSTAN_OPENCL",
          f"-I{ROOT}", "-isystem", EIGEN]
+FROZEN = {"release_1_0.cpp": "7812714429da51bf"}
 SLOW = os.environ.get("SLOW_TESTS")
 slow = unittest.skipUnless(SLOW, "set SLOW_TESTS=1")
 
@@ -43,6 +46,27 @@ class Case(unittest.TestCase):
         done = self.attempt(*command, **options)
         self.assertEqual(done.returncode, 0, done.stdout[-6000:])
         return done.stdout
+
+    def frozen(self, name):
+        """A program of a release, which is never edited."""
+        digest = hashlib.sha256()
+        for path in sorted((HERE / "released").glob(f"{name}*")):
+            digest.update(path.read_bytes())
+        self.assertEqual(digest.hexdigest()[:16], FROZEN[name])
+        return HERE / "released" / name
+
+    def check_as_released(self, name, printed, leaving_out=()):
+        """That each line has the numbers that the release printed."""
+        found, wanted = (
+            dict(line.split(": ") for line in text.splitlines()
+                 if re.fullmatch(r"[\w .]+:( [-+.\de]+)+", line))
+            for text in (printed, Path(f"{self.frozen(name)}.txt").read_text()))
+        self.assertEqual(found.keys(), wanted.keys() - leaving_out)
+        for label, numbers in found.items():
+            for x, y in zip(numbers.split(), wanted[label].split(), strict=True):
+                self.assertTrue(
+                    math.isclose(float(x), float(y), rel_tol=1e-7, abs_tol=1e-9),
+                    f"{label}: {numbers}, but it was {wanted[label]}")
 
     def copy_of_project(self):
         """The source archive, unpacked: what a user downloads."""

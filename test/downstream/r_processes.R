@@ -12,7 +12,7 @@ in_children <- function() {
 stopifnot(
   in_children() == c(1, 0.5),
   grepl("Install your GPU's driver", in_new_process(first_use, "OCL_ICD_VENDORS=/none")),
-  grepl("select another device", in_new_process(first_use, "RUSTICL_ENABLE=llvmpipe OCL_ICD_VENDORS=rusticl.icd"))
+  grepl("gives wrong results", in_new_process(first_use, "RUSTICL_ENABLE=llvmpipe OCL_ICD_VENDORS=rusticl.icd"))
 )
 
 x <- gpu_matrix(scale(mtcars))
@@ -26,6 +26,14 @@ for (version in 2:3) {
   said <- in_new_process("s <- readRDS('saved.rds'); library(stanmathgpu); cat(sum(s[[1]] %*% s[[1]]), predict(s[[2]], 21))")
   stopifnot(all.equal(scan(text = said, quiet = TRUE), c(sum(u %*% u), predict(fit, 21)), tolerance = 1e-6))
 }
+
+stopifnot(identical(in_new_process(
+  "suppressMessages(library(stanmathgpu)); u <- readRDS('saved.rds')[[1]]; cat(dim(u), as.matrix(u)[1, 1]^2)",
+  "OCL_ICD_VENDORS=/none"
+), "11 11 31"))
+
+with_offset <- readRDS(file.path(commandArgs(TRUE), "format_2.rds"))
+stopifnot(all.equal(predict(with_offset, data.frame(speed = 21, o = 7)), 7 + predict(fit, data.frame(speed = 21)), tolerance = 1e-4))
 
 sample <- readRDS(file.path(commandArgs(TRUE), "format_1.rds"))
 stopifnot(

@@ -31,7 +31,15 @@ def data(n: int) -> dict[str, Any]:
         "counts": [int(2.5 + 2 * v) if v > -1 else 0 for v in y],
         "bits": [int(v > 0) for v in y],
         "classes": [1 + i % 3 for i in range(n)],
+        "neighbours": [(3 * i + 2) % 5 for i in range(n)],
         "order": [numbers.randint(1, n) for _ in x]}
+
+
+def parts_of(source: Path) -> dict[int, bool]:
+    """A program's parts, and whether each must run wholly on the device."""
+    found = re.findall(r"\(part == (\d+)\) {  // (device)?",
+                       source.read_text())
+    return {int(number): mark != "" for number, mark in found}
 
 
 def read_table(path: Path) -> Table:
@@ -71,12 +79,16 @@ class Model:
         return self.table("sample", "algorithm=fixed_param", "num_warmup=0",
                           f"num_samples={count}", "init=0.5")
 
+    def gradients_at(self, points: list[list[float]]) -> Table:
+        (self.path.parent / "at.json").write_text(
+            json.dumps({"params_r": points}))
+        return self.table("log_prob", "unconstrained_params=at.json")
+
     def gradients(self, count: int, dimensions: int) -> Table:
         numbers = random.Random(1)
-        (self.path.parent / "at.json").write_text(json.dumps({"params_r": [
-            [numbers.uniform(-0.5, 0.5) for _ in range(dimensions)]
-            for _ in range(count)]}))
-        return self.table("log_prob", "unconstrained_params=at.json")
+        return self.gradients_at(
+            [[numbers.uniform(-0.5, 0.5) for _ in range(dimensions)]
+             for _ in range(count)])
 
     def dimensions(self) -> int:
         try:
@@ -91,6 +103,11 @@ class Model:
     def bytes_moved(self) -> int:
         """In the last run, which had STAN_OPENCL_PROFILE set."""
         return sum(map(int, re.findall(r"(\d+) bytes to the", self.said)))
+
+    def reported(self, where: str) -> list[str]:
+        """What the last run's summary has "on the device" or "on the host"."""
+        lines = re.findall(rf"stan-math-gpu: +{where}: (.*)", self.said)
+        return lines[0].split(", ") if "device" in where and lines else lines
 
     def messages(self) -> list[str]:
         """The last run's errors and prints, without the program's folder."""

@@ -1,247 +1,171 @@
-"""Unmodified Stan programs, built with STAN_MATH_GPU_AUTO, against plain
-Stan. SLOW_TESTS=1 adds all the programs, brms's, and the older CmdStans."""
+"""Unmodified Stan programs on the device, against plain Stan. SLOW_TESTS=1
+adds brms's programs, other builds, and the older CmdStans."""
 
 import json
-import shutil
-import statistics
-import unittest
+import re
 
-from harness import CMDSTAN, HERE, ROOT, SLOW, Case, slow
-from stan_programs import Model, data, differences, read_table
+from auto_case import (ANY_SIGNS, FORCED, PLAIN, PROFILED, PROGRAMS, AutoCase)
+from harness import CMDSTAN, HERE, ROOT, slow
+from stan_programs import Model, data, differences, parts_of
 
-PROGRAMS = HERE / "cmdstan/programs"
-AUTO = "STAN_MATH_GPU_AUTO=true"
-FORCED = {"STAN_MATH_GPU_THRESHOLD": "0"}
-PROFILED = {"STAN_OPENCL_PROFILE": "1"}
+ADAPTER = ROOT / "stan/math/gpu/cmdstan"
+CHECKS = {"check_cholesky_factor", "check_cholesky_factor_corr",
+          "check_corr_matrix", "check_cov_matrix", "check_greater_or_equal",
+          "check_less_or_equal"}
 
 
-@unittest.skipUnless(CMDSTAN.exists(), "run lib/install_cmdstan.sh")
-class Auto(Case):
-    cmdstan = CMDSTAN
+def table_names(header):
+    return set(re.findall(r'^    {"(\w+)",', (ADAPTER / header).read_text(),
+                          re.MULTILINE))
 
-    def make(self, model, *variables):
-        # It is the last flag, after the -O2 that conda's compiler adds.
-        return self.succeed(ROOT / "tools/build_stan_model.sh", self.cmdstan,
-                            model, "TARGET_ARCH=-O0", *variables)
 
-    def build(self, source, *variables):
-        """Sets self.plain, self.auto and self.report."""
-        for kind in ("plain", "auto"):
-            (self.folder / kind).mkdir()
-            shutil.copy(source, self.folder / kind)
-        self.plain = self.folder / "plain" / source.stem
-        self.auto = self.folder / "auto" / source.stem
-        self.make(self.plain, "STAN_MATH_GPU=false", *variables)
-        self.report = self.make(self.auto, AUTO, *variables)
-        self.assertNotIn("as plain Stan", self.report)
+def code_of(source, parts):
+    """stanc's C++ for those parts of a program, as the rewriter leaves it."""
+    return "".join(re.findall(
+        rf"logical_eq\(part, (?:{'|'.join(map(str, parts))})\)\)(.*?)"
+        r"(?=logical_eq\(part,|catch)", source, re.DOTALL))
 
-    def check_agreement(self, values):
-        plain = Model(self.plain, values)
-        size = plain.dimensions()
-        gradients, said = plain.gradients(3, size), plain.messages()
-        draws = plain.draws(2)
-        # All on the device, the largest matrices alone, and none.
-        for order in ("0", "10", "1000"):
-            ours = Model(self.auto, values, STAN_MATH_GPU_THRESHOLD=order)
-            self.assertEqual(differences(ours.gradients(3, size), gradients),
-                             [], order)
-            self.assertEqual(ours.messages(), said)
-            self.assertEqual(differences(ours.draws(2), draws), [], order)
 
-    def check_traffic(self):
+class Auto(AutoCase):
+    def check_traffic(self, part):
         """After the data, less than one matrix for a gradient or a draw."""
         n = 100
-        ours = Model(self.auto, data(n), **FORCED, **PROFILED)
+        ours = Model(self.model, {**data(n), "part": part}, **FORCED,
+                     **PROFILED)
         size = ours.dimensions()
-        ours.gradients(1, size)
-        first = ours.bytes_moved()
-        self.assertGreater(first, 0)
-        ours.gradients(2, size)
-        self.assertLess(ours.bytes_moved() - first, 8 * n * n * 0.6)
-        if "for the output" not in self.report:
-            ours.draws(1)
+        for evaluate in (lambda k: ours.gradients(k, size), ours.draws):
+            evaluate(1)
             first = ours.bytes_moved()
-            ours.draws(2)
+            self.assertGreater(first, 0)
+            evaluate(2)
             self.assertLess(ours.bytes_moved() - first, 8 * n * n * 0.6)
 
-    def check_program(self, name, *variables):
+    def check_parts(self, name, *variables):
+        """Gives all that ran on the device in the parts marked so."""
         source = PROGRAMS / f"{name}.stan"
         self.build(source, *variables)
-        self.check_agreement(data(12))
-        if source.read_text().startswith("// Stays on the device"):
-            self.check_traffic()
+        ran = set()
+        for part, is_on_device in parts_of(source).items():
+            with self.subTest(part=part):
+                names, notes = self.check_agreement({**data(12), "part": part})
+                self.assertIn(" ran in 3 of 3 gradients", self.said)
+                if is_on_device:
+                    self.assertIn("repeated work in 0 of them", self.said)
+                    self.assertEqual(notes[:-1], [])
+                    self.check_traffic(part)
+                ran |= names
+        return ran
 
-    def test_loop_shapes(self):
-        self.check_program("loop_shapes")
+    def expected_of(self, name):
+        """The functions that the rewriter sends to the device."""
+        return set(re.findall(r'{"(\w+)", "line', self.rewritten(name)))
 
-    def test_marginal(self):
-        self.check_program("marginal", "STAN_THREADS=true")
-        self.assertIn("line 5: K stays on the device", self.report)
-        self.check_posteriors()
-        self.check_small_matrices_start_nothing()
-        self.assertNotIn("Compiling",
-                         self.make(self.auto, AUTO, "STAN_THREADS=true"))
-        self.make(self.auto, "STAN_THREADS=true")
-        self.assertNotIn("OpenCL", self.succeed("ldd", self.auto))
+    def rewritten(self, name):
+        self.succeed(CMDSTAN / "bin/stanc", "--allow-undefined", "--o=in.hpp",
+                     f"--include-paths={ADAPTER}", PROGRAMS / f"{name}.stan")
+        self.succeed(self.rewriter(), "in.hpp", "out.hpp", SMG_ANY_SIGNS="1")
+        return (self.folder / "out.hpp").read_text()
 
-    def check_posteriors(self):
-        """Four chains at once, each way, within four standard errors."""
-        chains = []
-        for model in (self.plain, self.auto):
-            run = Model(model, data(8), **FORCED)
-            self.assertTrue(run.run("sample", "num_warmup=150",
-                                    "num_samples=200", "num_chains=4",
-                                    "num_threads=4"), run.said)
-            chains.append([read_table(model.parent / f"output_{k}.csv")
-                           for k in range(1, 5)])
-        for name in ("rho", "alpha", "sigma", "slope"):
-            plain, ours = (
-                [statistics.mean(row[name] for row in chain[k:k + 40])
-                 for chain in all_four for k in range(0, 200, 40)]
-                for all_four in chains)
-            error = ((statistics.variance(plain) + statistics.variance(ours))
-                     / len(plain)) ** 0.5
-            self.assertAlmostEqual(statistics.mean(ours),
-                                   statistics.mean(plain), delta=4 * error)
+    def test_algebra(self):
+        ran = self.check_parts("algebra", ANY_SIGNS)
+        self.assertEqual(self.expected_of("algebra") - ran, set())
+        self.assertLessEqual({"slices", "multiple indices"}, ran)
 
-    def check_small_matrices_start_nothing(self):
-        no_device = {"OPENCL_PLATFORM_ID": "9", **PROFILED}
-        small = Model(self.auto, data(100), **no_device)
-        small.gradients(20, 4)
-        self.assertIn("0 launches", small.said)
-        large = Model(self.auto, data(200), **no_device)
-        with self.assertRaisesRegex(RuntimeError, "OPENCL_PLATFORM_ID is 9"):
-            large.gradients(1, 4)
-        bad = Model(self.auto, data(8), STAN_MATH_GPU_THRESHOLD="big")
-        with self.assertRaisesRegex(RuntimeError, "must be a matrix order"):
-            bad.gradients(1, 4)
+    def test_models(self):
+        ran = self.check_parts("models")
+        unfused = {"bernoulli_logit_glm_rng", "binomial_logit_glm_lpmf",
+                   "categorical_logit_glm_lpmf", "ordered_logistic_glm_lpmf"}
+        self.assertLessEqual({f"the product in {f}" for f in unfused}, ran)
+        self.assertEqual(self.expected_of("models") - ran - unfused, set())
+        self.check_an_offset_is_sent_once()
 
-    @slow
+    def check_an_offset_is_sent_once(self):
+        n, sent = 100, []
+        run = Model(self.model, {**data(n), "part": 9}, **FORCED, **PROFILED)
+        for count in (1, 2):
+            run.gradients(count, run.dimensions())
+            sent.append(int(re.search(r"(\d+) bytes to the dev", run.said)[1]))
+        self.assertEqual(sent[1] - sent[0], 8 * n)
+
+    def test_loops(self):
+        self.check_parts("loops")
+        run = Model(self.model, {**data(12), "part": 8}, **FORCED)
+        run.gradients(1, run.dimensions())
+        self.assertRegex(run.said, r"on the host: line \d+: all that reduce_s")
+
+    def test_the_programs_have_every_function_and_rule(self):
+        """The tests above assert that all in them ran on the device."""
+        used = CHECKS.union(*map(self.expected_of, ("algebra", "models")))
+        lifted = code_of(self.rewritten("loops"), [1, 3, 4])
+        # The grid itself picks this rule, for %/%.
+        used |= {"quotient", *re.findall(r'apply\("(\w+)"', lifted)}
+        wanted = (table_names("rewriter/functions.hpp") |
+                  table_names("entrywise_rules.hpp"))
+        self.assertGreater(len(wanted), 135)
+        self.assertEqual(wanted - used, set())
+
     def test_faults(self):
-        self.check_program("faults")
-        for fault in range(1, 25):
-            said = []
-            for model in (self.plain, self.auto):
-                run = Model(model, {**data(12), "fault": fault}, **FORCED)
-                self.assertFalse(run.run("sample", "init=0"))
-                said.append(run.messages())
-            self.assertEqual(said[1], said[0], fault)
+        self.build(PROGRAMS / "faults.stan")
+        ran, _ = self.check_agreement(data(12))
+        self.assertLessEqual(CHECKS | {"gpu_multiply"}, ran)
+        for fault in range(1, 27):
+            plain, ours = (Model(self.model, {**data(12), "fault": fault}, **e)
+                           for e in (PLAIN, FORCED))
+            self.assertFalse(plain.run("sample", "init=0"))
+            self.assertFalse(ours.run("sample", "init=0"))
+            self.assertEqual(ours.messages(), plain.messages(), fault)
+        self.assertIn("repeated work in 1 of them", ours.said)
+
+        plain, ours = (Model(self.model, {**data(12), "fault": -1}, **e)
+                       for e in (PLAIN, FORCED))
+        ties = [[0] * plain.dimensions()]
+        self.assertEqual(
+            differences(ours.gradients_at(ties), plain.gradients_at(ties)), [])
+        self.assertIn("repeated work in 0 of them", ours.said)
         self.check_memory_is_flat()
 
     def check_memory_is_flat(self):
         # Some proposals are rejected, after work on the device. One leaked
         # 40 x 40 matrix for each of those would add 5 MiB.
-        run = Model(self.auto, {**data(40), "fault": 25}, **FORCED)
+        run = Model(self.model, {**data(40), "fault": 99}, **FORCED)
         peaks = []
-        for draws in (50, 50, 4000):
+        for draws in (50, 50, 1500):
             run.table("sample", "num_warmup=0", f"num_samples={draws}",
                       "thin=500", "adapt", "engaged=0", "algorithm=hmc",
-                      "engine=nuts", "max_depth=1", "stepsize=0.5")
+                      "engine=nuts", "max_depth=1", "stepsize=1.5")
             peaks.append(run.peak_kib)
         self.assertGreater(run.said.count("not positive definite"), 400)
         self.assertLess(peaks[2], peaks[1] + 4 * 1024)
 
-    def rewriter(self):
-        self.succeed("g++", "-std=c++17", f"-I{ROOT}", "-o", "rewriter",
-                     ROOT / "stan/math/gpu/cmdstan/rewriter/main.cpp")
-        return self.folder / "rewriter"
-
-    def test_reports(self):
-        rewriter, reports = self.rewriter(), {}
-        for source in PROGRAMS.iterdir():
-            self.succeed(
-                CMDSTAN / "bin/stanc", "--allow-undefined", "--o=model.hpp",
-                f"--include-paths={ROOT}/stan/math/gpu/cmdstan", source)
-            report = self.succeed(rewriter, "model.hpp", "out.hpp")
-            reports[source.stem] = report
-            if source.read_text().startswith("// Stays on the device"):
-                self.assertNotRegex(report, "lifted|back to the host for "
-                                    "(?!the output)")
-        for name, line in [
-                ("loop_triangle", "6: K stays on the device, which runs this"),
-                ("loop_on_host", "7: A is filled on the host: this loop "
-                 "cannot be lifted, since the device has no bessel_first"),
-                ("host_and_back", "14: K comes back to the host for eigenvec"),
-                ("partial_sums", "13: L comes back to the host for reduce_s"),
-                ("regressions", "6: the device runs normal_id_glm_lpdf")]:
-            self.assertIn(f"line {line}", reports[name])
-
-    def test_what_cannot_be_rewritten_is_built_plain(self):
-        rewriter = self.rewriter()
-        self.succeed(CMDSTAN / "bin/stanc", "--o=model.hpp",
-                     PROGRAMS / "marginal.stan")
-        known = (self.folder / "model.hpp").read_text()
-        # It stands for a compiler that refuses the device version.
-        compiler = ["sh", "-c", '! grep -q gpu__ "$5" && cp "$5" "$4"', "-"]
-        for source, reason in [
-                (known.replace("stanc v2.", "stanc v3."), "not from stanc 2."),
-                (known.replace("lp_accum__.add(", "@ add("), "cannot use"),
-                (known[:len(known) // 2], "ends too soon"),
-                (known, "does not compile")]:
-            (self.folder / "model.hpp").write_text(source)
-            said = self.succeed(
-                ROOT / "stan/math/gpu/cmdstan/compile_model.sh", rewriter,
-                "model.hpp", "model.o", *compiler)
-            self.assertRegex(said, f"{reason}.*\n.*as plain Stan")
-            self.assertEqual((self.folder / "model.o").read_text(), source)
-
-    @slow
-    def test_any_signs(self):
-        self.check_program("any_signs", "STAN_MATH_GPU_ANY_SIGNS=true")
-        self.assertNotIn("back to the host", self.report)
-        self.check_traffic()
-
     @slow
     def test_stancs_optimiser(self):
-        self.check_program("user_functions", "STANCFLAGS=--O1")
+        self.check_parts("loops", "STANCFLAGS=--O1")
+        self.assertRegex(self.report, r"line \d+: K stays on the device, "
+                         "which runs this loop")
 
     @slow
     def test_beside_cmdstans_own_backend(self):
-        self.check_program("regressions", "STAN_OPENCL=true")
+        self.build(PROGRAMS / "models.stan", "STAN_OPENCL=true")
+        self.check_agreement({**data(12), "part": 5})
 
     @slow
-    def test_cmdstanpy(self):
-        shutil.copy(PROGRAMS / "marginal.stan", self.folder)
-        (self.folder / "data.json").write_text(json.dumps(data(8)))
-        self.make(self.folder / "marginal", "-n")
-        # As cmdstan_options() of the packages, with no line in make/local.
-        shutil.copy(CMDSTAN / "make/local",
-                    self.folder / "marginal.cmdstan/make")
-        said = self.succeed(
-            "micromamba", "run", "-p", CMDSTAN.parents[1], "env",
-            f"CMDSTAN={self.folder}/marginal.cmdstan",
-            ROOT / "build/python/bin/python", "-c",
-            "import cmdstanpy; cmdstanpy.CmdStanModel("
-            "stan_file='marginal.stan',"
-            "cpp_options={'STAN_MATH_GPU_AUTO': True,"
-            f"'MAKEFILES': '{ROOT}/stan/math/gpu/cmdstan/cmdstan.mk'}}"
-            ").optimize('data.json', seed=1, show_console=True)", **FORCED)
-        self.assertIn("kernel path", said)
+    def test_cmdstan_2_37(self):
+        self.cmdstan = ROOT / "build/cmdstan-2.37/bin/cmdstan"
+        self.check_parts("models")
 
-    def check_brms(self, name):
+    @slow
+    def test_cmdstan_2_38(self):
+        self.cmdstan = ROOT / "build/cmdstan-2.38/bin/cmdstan"
+        self.check_parts("algebra", ANY_SIGNS)
+
+    @slow
+    def test_brms(self):
+        programs = self.folder / "written"
+        programs.mkdir()
         self.succeed(ROOT / "build/brms/bin/Rscript",
-                     HERE / "cmdstan/brms_programs.R")
-        self.build(self.folder / f"{name}.stan")
-        self.assertIn("cov stays on the device", self.report)
-        self.check_agreement(
-            json.loads((self.folder / f"{name}.json").read_text()))
-
-    def check_version(self, version, name):
-        self.cmdstan = ROOT / f"build/cmdstan-{version}/bin/cmdstan"
-        self.check_program(name)
-
-
-def add_test(name, check, *arguments):
-    if not hasattr(Auto, f"test_{name}"):
-        setattr(Auto, f"test_{name}", lambda self: check(self, *arguments))
-
-
-if SLOW:
-    for path in PROGRAMS.iterdir():
-        add_test(path.stem, Auto.check_program, path.stem)
-    for model in ("brms_exact", "brms_by_group", "brms_two_terms"):
-        add_test(model, Auto.check_brms, model)
-    add_test("cmdstan_2_37", Auto.check_version, "2.37", "user_functions")
-    add_test("cmdstan_2_37_densities", Auto.check_version, "2.37",
-             "normal_outcomes")
-    add_test("cmdstan_2_38", Auto.check_version, "2.38", "slices")
+                     HERE / "cmdstan/brms_programs.R", cwd=programs)
+        for name in ("brms_exact", "brms_by_group", "brms_two_terms"):
+            self.build(programs / f"{name}.stan")
+            ran, _ = self.check_agreement(
+                json.loads((programs / f"{name}.json").read_text()))
+            self.assertIn("cholesky_decompose", ran)

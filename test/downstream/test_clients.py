@@ -35,7 +35,8 @@ class Clients(Case):
         for command in ("init", "add .", "commit -m all"):
             self.succeed("git", "-c", "user.name=test", "-c", "user.email=",
                          *command.split(), cwd=source)
-        self.environment("two", "numpy>=2", "scikit-learn", "pytest")
+        self.environment("two", "numpy>=2", "scikit-learn", "pandas",
+                         "pytest")
         self.succeed("two/bin/pip", "wheel", "--no-deps",
                      f"git+file://{source}", SKBUILD_CMAKE_BUILD_TYPE="None")
         wheel = next(self.folder.glob("*.whl"))
@@ -46,6 +47,9 @@ class Clients(Case):
         self.succeed("one/bin/pytest", *pytest, HERE / "python/test_linalg.py")
         self.succeed("two/bin/python", "-c",
                      "".join(samples(ROOT / "doc/python.md", "python")))
+        name = "release_1_1.py"
+        self.check_as_released(
+            name, self.succeed("two/bin/python", self.frozen(name)))
 
     def test_r_package(self):
         self.succeed("make", "r-package", f"DIST_FOLDER={self.folder}",
@@ -57,7 +61,8 @@ class Clients(Case):
         (self.folder / ".Rprofile").write_text(
             f"options(repos = c(CRAN = 'file://{self.folder}'))\n")
         settings = {"R_MAKEVARS_USER": f"{self.folder}/Makevars",
-                    "R_LIBS": f"{self.folder}/stanmathgpu.Rcheck"}
+                    "R_LIBS": f"{self.folder}/stanmathgpu.Rcheck",
+                    "R_USER_CACHE_DIR": str(self.folder)}
         said = self.succeed("R", "CMD", "check", "--no-manual",
                             next(self.folder.glob("*.tar.gz")), **settings)
         self.assertNotIn("warning", said.lower())
@@ -65,6 +70,9 @@ class Clients(Case):
                      **settings)
         self.succeed("Rscript", "-e", "".join(samples(ROOT / "doc/r.md", "r")),
                      **settings)
+        name = "release_1_1.R"
+        self.check_as_released(
+            name, self.succeed("Rscript", self.frozen(name), **settings))
 
         (self.folder / "client/src").mkdir(parents=True)
         for name, text in LINKING_TO.items():

@@ -11,7 +11,7 @@ import subprocess
 import unittest
 
 from harness import CMDSTAN, HERE, ROOT, Case, slow
-from stan_programs import read_table
+from stan_programs import Model, read_table
 
 PARTS = range(1, 15)
 
@@ -99,7 +99,18 @@ class CmdStan(Case):
         self.check_memory_is_flat()
         self.check_errors()
         named = self.succeed(*self.log_prob(3, self.data(1, 1)))
-        self.assertEqual(named.count("stan-math-gpu: "), 1)
+        self.assertEqual(named.count("kernel path"), 1)
+        self.assertIn("on the device: gpu_gp_exp_quad_lpdf", named)
+
+    def test_a_program_of_release_1_1(self):
+        name = "release_1_1.stan"
+        self.build(self.frozen(name), "STAN_MATH_GPU_AUTO=true")
+        run = Model(self.model, {}, STAN_MATH_GPU_THRESHOLD="0")
+        row, = run.table("sample", "algorithm=fixed_param", "num_warmup=0",
+                         "num_samples=1", "init=0")
+        self.check_as_released(name, "".join(
+            f"{k}: {x}\n" for k, x in row.items() if not k.endswith("__")))
+        self.assertIn("cholesky_decompose", run.reported("on the device"))
 
     def linked_cmdstan(self):
         """A CmdStan whose make/local includes ours, and then adds flags."""

@@ -2,13 +2,14 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import HERE, ROOT, Case, slow
+from harness import FLAGS, HERE, ROOT, Case, slow
 
 MPIRUN = ("mpirun --allow-run-as-root --oversubscribe --bind-to none"
           " --host localhost --mca btl self,vader"
           " --mca oob_tcp_if_include lo -n").split()
 
 
+@slow
 class Distributed(Case):
     def launch(self, ranks, *arguments, **environment):
         launcher = [*MPIRUN, ranks] if ranks else []
@@ -50,6 +51,8 @@ class Distributed(Case):
         self.build()
         two = {"POCL_DEVICES": "pthread pthread"}
         self.agrees(0, DEVICES="2", RESTART="1", **two)
+        self.agrees(0, STARPU_NCPU="2", STARPU_NOPENCL="0", STARPU_SCHED="ws",
+                    STARPU_WORKERS_OPENCLID="7")
         self.agrees(1, CAP="1")  # 8 tiles, where the matrices have 15
         self.agrees(2, RESTART="1", **two)
         self.agrees(4, CAP="1")
@@ -58,7 +61,16 @@ class Distributed(Case):
         self.refuses("signal 9", 2, "die")
         self.refuses("make different calls", 2, "leave")
 
-    @slow
+    def test_a_program_of_release_1_1(self):
+        name = "release_1_1.cpp"
+        flags = self.succeed("pkg-config", "--cflags", "--libs",
+                             "starpumpi-1.3", "ompi")
+        self.succeed("g++", *FLAGS, "-w", "-DWITH_STARPU", self.frozen(name),
+                     "-lOpenCL", *flags.split())
+        self.check_as_released(name, self.succeed(
+            "./a.out", STARPU_HOME=str(self.folder),
+            OCL_ICD_VENDORS="/etc/OpenCL/vendors/pocl.icd"))
+
     def test_a_stage_never_ends_ahead_of_its_sends(self):
         """After a failure tasks take no time, which makes that likeliest."""
         self.build()

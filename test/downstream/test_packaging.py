@@ -7,6 +7,7 @@ import shutil
 from harness import HERE, ROOT, Case, slow
 
 
+@slow
 class Packaging(Case):
     def build_client(self, *settings):
         shutil.copytree(HERE / "cmake", self.folder / "project")
@@ -48,7 +49,6 @@ class Packaging(Case):
         self.assertIn("on the device", self.build_client(
             "-DHOW=add_subdirectory", f"-DFROM={self.copy_of_project()}"))
 
-    @slow
     def test_fetch_content(self):
         source = self.copy_of_project()
         for words in (["init", "-b", "main"], ["add", "."],

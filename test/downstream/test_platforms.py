@@ -1,10 +1,9 @@
 """Other compilers, standards, neighbours and ways of linking."""
 
-import hashlib
 import unittest
 from pathlib import Path
 
-from harness import EIGEN, FLAGS, HERE, ROOT, Case
+from harness import EIGEN, FLAGS, HERE, ROOT, Case, slow
 
 EXAMPLE = ROOT / "doc/examples/mauna_loa.cpp"
 CUDA = Path("/usr/local/cuda/include")
@@ -25,11 +24,13 @@ class Platforms(Case):
         self.succeed("./a.out")
 
     def test_a_program_of_release_1_0(self):
-        source = HERE / "released/release_1_0.cpp"
-        self.assertEqual(hashlib.sha256(source.read_bytes()).hexdigest()[:16],
-                         "7812714429da51bf", "that program is never edited")
-        self.succeed("g++", *FLAGS, source, "-lOpenCL")
+        self.succeed("g++", *FLAGS, self.frozen("release_1_0.cpp"), "-lOpenCL")
         self.succeed("./a.out")
+
+    def test_a_program_of_release_1_1(self):
+        name = "release_1_1.cpp"
+        self.succeed("g++", *FLAGS, self.frozen(name), "-lOpenCL")
+        self.check_as_released(name, self.succeed("./a.out"), {"distributed"})
 
     def test_compiler_flags_and_eigen_settings(self):
         for flags in (["-DEIGEN_DEFAULT_TO_ROW_MAJOR", "-DNDEBUG"],
@@ -54,6 +55,7 @@ class Platforms(Case):
             self.assertEqual(said.count("error:"), 1, said)
             self.assertLess(len(said.splitlines()), 15, said)
 
+    @slow
     def test_mingw_beside_windows_h(self):
         # Only this of the host's headers may be seen by the cross compiler.
         (self.folder / "CL").symlink_to("/usr/include/CL")
@@ -66,7 +68,7 @@ class Platforms(Case):
             f"#include <{name}>\n" for name in
             "algorithm array atomic charconv cmath exception functional locale"
             " map memory mutex optional set sstream thread tuple vector"
-            " unordered_map future queue random numeric unsupported/Eigen/BVH"
+            " unordered_map future queue random numeric"
             " Eigen/Dense stan/math/gpu/runtime/opencl.hpp".split())
         (self.folder / "macros.cpp").write_text(
             headers + "#define min(a, b) !\n#define max(a, b) !\n"

@@ -1,8 +1,9 @@
 // With LD_PRELOAD, this makes a CPU's OpenCL device pass for an NVIDIA card of
-// compute capability 9.0, with EMULATOR_UNITS multiprocessors or else 4.
-// Kernels with inline PTX are compiled for the host, and run as they are
-// enqueued; all others go to the driver. It checks their logic, but not the
-// instructions themselves, the card's memory order or their speed.
+// compute capability 9.0, with EMULATOR_UNITS multiprocessors or else 4. With
+// EMULATOR_RESIDENT, only so many of them run groups. Kernels with inline PTX
+// are compiled for the host, and run as they are enqueued; all others go to the
+// driver. It checks their logic, but not the instructions themselves, the
+// card's memory order or their speed.
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -51,7 +52,10 @@ emulated_kernel load(const std::string& source) {
     fs::rename(own + ".so", stem + ".so");
   }
   emulated_kernel k;
-  for (cl_uint u = 0; u < compute_units(); ++u) {
+  const char* resident = std::getenv("EMULATOR_RESIDENT");
+  for (cl_uint u = 0;
+       u < (resident != nullptr ? std::stoul(resident) : compute_units());
+       ++u) {
     const std::string file = own + "-" + std::to_string(u) + ".so";
     fs::copy_file(stem + ".so", file);
     void* library = dlopen(file.c_str(), RTLD_NOW);

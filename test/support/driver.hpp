@@ -42,6 +42,7 @@ struct driver_state {
   std::uint64_t local_bytes = 0;
   std::uint64_t largest_allocation = 0;
   int compute_capability = 0;
+  std::string name;
   std::string language;    ///< as in "OpenCL C 1.1"
   std::string gpu_vendor;  ///< makes the device that vendor's GPU
   unsigned compute_units = 0;

@@ -149,4 +149,23 @@ MatrixXd finite_difference(const std::function<double(const MatrixXd&)>& f,
   return gradient;
 }
 
+double cholesky_derivative(const MatrixXd& A, const MatrixXd& dA,
+                           const VectorXd& w, const VectorXd& z) {
+  using wide = Eigen::Matrix<long double, Eigen::Dynamic, Eigen::Dynamic>;
+  // U = L^T, a column at a time, beside its derivative.
+  wide U = upper(A).cast<long double>(), dU = upper(dA).cast<long double>();
+  for (Eigen::Index j = 0; j < A.cols(); ++j) {
+    for (Eigen::Index i = 0; i <= j; ++i) {
+      const long double rest = U(i, j) - U.col(i).head(i).dot(U.col(j).head(i));
+      const long double d_rest = dU(i, j) -
+                                 dU.col(i).head(i).dot(U.col(j).head(i)) -
+                                 U.col(i).head(i).dot(dU.col(j).head(i));
+      U(i, j) = i == j ? std::sqrt(rest) : rest / U(i, i);
+      dU(i, j) = (i == j ? d_rest / 2 : d_rest - U(i, j) * dU(i, i)) / U(i, i);
+    }
+  }
+  return static_cast<double>(
+      z.cast<long double>().dot(dU * w.cast<long double>()));
+}
+
 }  // namespace test

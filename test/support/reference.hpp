@@ -63,5 +63,10 @@ double product_ratio(const MatrixXd& A, const MatrixXd& B, const MatrixXd& C,
 MatrixXd finite_difference(const std::function<double(const MatrixXd&)>& f,
                            const MatrixXd& A, bool symmetric = false);
 
+/** The derivative of w^T L z, where A = L L^T, as A moves along dA; in long
+ * double. */
+double cholesky_derivative(const MatrixXd& A, const MatrixXd& dA,
+                           const VectorXd& w, const VectorXd& z);
+
 }  // namespace test
 #endif  // TEST_SUPPORT_REFERENCE_HPP_

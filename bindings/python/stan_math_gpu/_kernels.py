@@ -42,6 +42,7 @@ class Part:
     parameters: list[Monomial]
     variance: list[Monomial] | None  # the signal's, if the same everywhere
     white: list[Monomial]
+    form: str = ""  # the signal's terms and operations
 
     def __add__(self, other: Part) -> Part:
         signals = [p.signal for p in (self, other) if p.signal]
@@ -50,7 +51,9 @@ class Part:
             variance = self.variance + other.variance
         return Part(reduce(Covariance.__add__, signals) if signals else None,
                     self.parameters + other.parameters, variance,
-                    self.white + other.white)
+                    self.white + other.white,
+                    f"({self.form}+{other.form})" if len(signals) == 2
+                    else self.form + other.form)
 
     def __mul__(self, other: Part) -> Part:
         white = products(self.white, other.white)
@@ -65,7 +68,8 @@ class Part:
         if self.variance is not None and other.variance is not None:
             variance = products(self.variance, other.variance)
         return Part(self.signal * other.signal,
-                    self.parameters + other.parameters, variance, white)
+                    self.parameters + other.parameters, variance, white,
+                    f"({self.form}*{other.form})")
 
 
 def products(left: list[Monomial], right: list[Monomial]) -> list[Monomial]:
@@ -75,7 +79,8 @@ def products(left: list[Monomial], right: list[Monomial]) -> list[Monomial]:
 def constant(variance: Monomial) -> Part:
     root = Monomial(np.sqrt(variance.factor), variance.powers / 2,
                     LEAST_AMPLITUDE)
-    return Part(Covariance.term("constant", [1]), [root], [variance], [])
+    return Part(Covariance.term("constant", [1]), [root], [variance], [],
+                "constant")
 
 
 class Translation:
@@ -90,6 +95,7 @@ class Translation:
             part += constant(Monomial(0.0, self._one.powers))
         assert part.signal is not None
         self._signal, self._count = part.signal, len(part.parameters)
+        self._form = part.form
         both = part.parameters + part.white
         self._factors = np.array([m.factor for m in both])
         self._powers = np.array([m.powers for m in both])
@@ -100,6 +106,10 @@ class Translation:
         values = self._values(theta)
         return (self._signal.with_parameters(values[:self._count].tolist()),
                 float(values[self._count:].sum()))
+
+    def signal_at(self, theta: Array) -> tuple[str, list[float]]:
+        """Equal for kernels that differ only in their white noise."""
+        return self._form, self._values(theta)[:self._count].tolist()
 
     def gradient(self, theta: Array, derivatives: list[float],
                  sigma: Array) -> Array:
@@ -131,7 +141,7 @@ class Translation:
             return constant(*self._read(kernel, "constant_value"))
         if kind is kernels.DotProduct:
             return Part(Covariance.term("dot_prod", [1]),
-                        self._read(kernel, "sigma_0"), None, [])
+                        self._read(kernel, "sigma_0"), None, [], "dot_prod")
         if kind is kernels.RationalQuadratic:
             return self._stationary(kernel, "rational_quadratic", "alpha")
         if kind is kernels.ExpSineSquared:
@@ -150,7 +160,7 @@ class Translation:
         parameters = self._read(kernel, "length_scale", *more)
         scales = [1.0] * (len(parameters) - len(more))
         return Part(Covariance.term(name, scales), [self._one, *parameters],
-                    [self._one], [])
+                    [self._one], [], f"{name}{len(scales)}")
 
     def _read(self, kernel: Any, *names: str) -> list[Monomial]:
         """Those hyperparameters. The free ones take their places in theta."""

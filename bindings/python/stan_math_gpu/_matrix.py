@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numbers
+import weakref
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,9 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from ._core import Handle
-from ._transfer import Array, download, dtype_of, precision, upload
+from ._transfer import (Array, download, dtype_of, host_array, precision,
+                        upload)
 
 FORMAT = 1
+SIGNS = {np.add: "+", np.subtract: "-", np.multiply: "*", np.divide: "/",
+         np.power: "^", np.matmul: "@"}
 
 
 def require_format(state: dict[str, Any]) -> None:
@@ -29,7 +33,14 @@ class Matrix:
     brings the entries back.
     """
 
-    __array_priority__ = 100  # so that an ndarray's operators leave it to ours
+    _uploaded: Handle  # a 1-D array is a column
+    _saved: Array | None = None  # an unpickled one's entries, until first use
+
+    # For _exchanged(): the view of a row that was taken last, and a half-done
+    # exchange of two rows.
+    _row_view: tuple[int, weakref.ref[Matrix]] | None = None
+    _exchange: tuple[int, weakref.ref[Matrix], Matrix] | None = None
+    _row_of: tuple[int, int] | None = None  # the parent's id, and the row
 
     def __init__(self, values: ArrayLike, dtype: DTypeLike | None = None):
         given = as_array(values)
@@ -41,25 +52,35 @@ class Matrix:
                 raise TypeError(f"a Matrix cannot hold {np.dtype(dtype)}")
             wanted = precision(np.dtype(dtype))
         self.ndim: int = given.ndim
-        self._handle: Handle  # a 1-D array is a column
         if not isinstance(given, Matrix):
             rows = given if given.ndim == 2 else given[:, None]
-            self._handle = upload(rows, wanted)
+            self._uploaded = upload(rows, wanted)
         elif wanted == np.float32:
-            self._handle = given._handle.to_float()
+            self._uploaded = given._handle.to_float()
         else:
-            self._handle = given._handle.to_double()
+            self._uploaded = given._handle.to_double()
+
+    @property
+    def _handle(self) -> Handle:
+        if (saved := self._saved) is not None:
+            vars(self).setdefault("_uploaded", Matrix(saved)._uploaded)
+            self._saved = None
+        return self._uploaded
 
     @property
     def shape(self) -> tuple[int, ...]:
+        if (saved := self._saved) is not None:
+            return tuple(saved.shape)
         return self._handle.shape[:self.ndim]
 
     @property
     def size(self) -> int:
-        return self._handle.shape[0] * self._handle.shape[1]
+        return int(np.prod(self.shape))
 
     @property
     def dtype(self) -> Any:
+        if (saved := self._saved) is not None:
+            return precision(saved.dtype)
         return dtype_of(self._handle)
 
     @property
@@ -93,7 +114,37 @@ class Matrix:
                   copy: bool | None = None) -> Array:
         if copy is False:
             raise ValueError("a Matrix cannot reach the host without a copy")
+        if (saved := self._saved) is not None:
+            return np.array(saved, dtype or self.dtype)
         return np.asarray(download(self._handle).reshape(self.shape), dtype)
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any,
+                        **options: Any) -> Any:
+        """An ndarray's operator with a Matrix on its right runs on the
+        device. All else runs on the host, and writes back what it changes."""
+        first = inputs[0]
+        if (ufunc in SIGNS and method == "__call__" and not options
+                and isinstance(first, (np.ndarray, np.generic))
+                and first.ndim <= 2 and first.dtype.kind in "biuf"):
+            if ufunc is np.matmul:
+                return self.__rmatmul__(first)
+            return self._combine(SIGNS[ufunc], first, reflect=True)
+        given = (*inputs, *options.get("out", ()), options.get("where"))
+        copies = {id(x): np.asarray(x) for x in given if isinstance(x, Matrix)}
+
+        def on_host(x: Any) -> Any:
+            if isinstance(x, tuple):
+                return tuple(map(on_host, x))
+            return copies.get(id(x), x)
+
+        result = getattr(ufunc, method)(
+            *on_host(inputs), **{k: on_host(v) for k, v in options.items()})
+        written = inputs[:1] if method == "at" else options.get("out", ())
+        for x in written:
+            if isinstance(x, Matrix):
+                x[...] = copies[id(x)]
+                result = x if result is copies[id(x)] else result
+        return result
 
     def __repr__(self) -> str:
         text = np.array2string(np.asarray(self), separator=", ",
@@ -108,8 +159,8 @@ class Matrix:
     def __setstate__(self, state: dict[str, Any]) -> None:
         require_format(state)
         values = np.frombuffer(state["bytes"], state["dtype"])
-        vars(self).update(vars(Matrix(
-            values.reshape(state["shape"], order="F"))))
+        self._saved = values.reshape(state["shape"], order="F")
+        self.ndim = len(state["shape"])
 
     def __bool__(self) -> bool:
         return bool(np.asarray(self))
@@ -132,8 +183,9 @@ class Matrix:
             raise IndexError(f"a {self.ndim}-D Matrix takes at most "
                              f"{self.ndim} indices, and no newaxis to assign")
         keys[at:at + 1] = [slice(None)] * missing
-        if sum(np.ndim(k) > 0 for k in keys) > 1:
-            raise IndexError("index a Matrix by one array at a time")
+        if sum(np.ndim(k) for k in keys) > 1:
+            raise IndexError("index a Matrix by one array at a time, and "
+                             "assign only to integers and slices of step 1")
         part, kept, is_view = self._handle, [], True
         for k in keys + [0] * (2 - self.ndim):
             chosen = np.arange(part.shape[0])[k]
@@ -150,6 +202,9 @@ class Matrix:
 
     def __getitem__(self, key: Any) -> Any:
         keys = tuple(k for k in as_list(key) if k is not None)
+        if any(np.ndim(k) > 1 for k in keys):
+            picked = np.asarray(self)[key]
+            return Matrix(picked) if picked.ndim <= 2 else picked
         part, ndim, _ = self._select(keys)
         if len(keys) < len(as_list(key)):
             shape = np.broadcast_to(0, self.shape)[key].shape
@@ -157,9 +212,32 @@ class Matrix:
                 raise IndexError("a Matrix has at most 2 dimensions")
             ndim = len(shape)
             part = part if part.shape[0] == shape[0] else part.transpose()
-        return wrap(part, ndim) if ndim else download(part)[0, 0]
+        if ndim == 0:
+            return download(part)[0, 0]
+        found = wrap(part, ndim)
+        if isinstance(key, int):
+            found._row_of = id(self), key
+            self._row_view = key, weakref.ref(found)
+        return found
+
+    def _exchanged(self, key: Any, values: Any) -> Any:
+        """numpy.random.shuffle runs `m[i], m[j] = m[j], m[i]`. The view of row
+        i would have changed by the time that it is assigned, so this keeps
+        its entries from the first assignment for the second."""
+        begun, self._exchange = self._exchange, None
+        source = values._row_of if isinstance(values, Matrix) else None
+        if not isinstance(key, int) or not source or source[0] != id(self):
+            return values
+        if begun and begun[0] == key and begun[1]() is values:
+            return begun[2]
+        if self._row_view and self._row_view[0] == key:
+            if (overwritten := self._row_view[1]()) is not None:
+                self._exchange = (source[1], self._row_view[1],
+                                  overwritten.copy())
+        return values
 
     def __setitem__(self, key: Any, values: ArrayLike) -> None:
+        values = self._exchanged(key, values)
         part, ndim, is_view = self._select(key)
         if not is_view:
             raise IndexError("assign only to integers and slices of step 1")
@@ -199,6 +277,20 @@ class Matrix:
 
     def __rmatmul__(self, other: ArrayLike) -> Any:
         return Matrix(other) @ self
+
+    def __imatmul__(self, other: ArrayLike) -> Matrix:
+        product = self @ other
+        if np.shape(product) != self.shape:
+            raise ValueError(f"@= would turn the shape {self.shape} into "
+                             f"{np.shape(product)}")
+        self[...] = product
+        return self
+
+    def __ifloordiv__(self, other: ArrayLike) -> Any:
+        return np.floor_divide(self, other, out=(self,))
+
+    def __imod__(self, other: ArrayLike) -> Any:
+        return np.remainder(self, other, out=(self,))
 
     def __eq__(self, other: Any) -> Any:
         return np.asarray(self) == np.asarray(other)
@@ -278,7 +370,7 @@ Matrix.__module__ = "stan_math_gpu"  # the name that pickles hold
 
 def wrap(handle: Handle, ndim: int = 2) -> Matrix:
     made = Matrix.__new__(Matrix)
-    made._handle, made.ndim = handle, ndim
+    made._uploaded, made.ndim = handle, ndim
     return made
 
 
@@ -288,14 +380,14 @@ def as_list(key: Any) -> list[Any]:
 
 def as_array(values: Any) -> Any:
     """A Matrix as it is, and all else as an ndarray."""
-    return values if isinstance(values, Matrix) else np.asarray(values)
+    return values if isinstance(values, Matrix) else host_array(values)
 
 
 def on_device(values: Any, dtype: Any) -> Matrix:
     """A Matrix of that dtype, which may be the argument itself."""
     if isinstance(values, Matrix):
         return values if values.dtype == dtype else values.astype(dtype)
-    return Matrix(np.atleast_1d(values), dtype)
+    return Matrix(np.atleast_1d(host_array(values)), dtype)
 
 
 def together(*operands: Any) -> list[Matrix]:

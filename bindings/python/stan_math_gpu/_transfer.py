@@ -1,5 +1,6 @@
 """Copies between NumPy and the device."""
 
+import numbers
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,6 +18,21 @@ def precision(*dtypes: Any) -> Any:
             raise TypeError(f"the entries must be real, but are {dtype}")
     narrow = all(d.kind == "f" and d.itemsize <= 4 for d in dtypes)
     return np.dtype(np.float32 if narrow else np.float64)
+
+
+def host_array(values: Any) -> Array:
+    """As numpy.asarray, but it reads a frame's nullable columns as numbers,
+    and never drops a mask."""
+    if np.ma.is_masked(values):
+        raise ValueError("the device cannot skip masked entries. Drop them, "
+                         "or give them values with filled()")
+    found = np.asarray(values)
+    if found.dtype != object:
+        return found
+    if hasattr(values, "to_numpy"):
+        return np.asarray(values.to_numpy(dtype=float, na_value=np.nan))
+    is_real = all(isinstance(x, numbers.Real) for x in found.flat)
+    return found.astype(float) if is_real else found
 
 
 def dtype_of(handle: Handle) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -15,21 +16,19 @@ from sklearn.gaussian_process.kernels import RBF, ConstantKernel
 from sklearn.utils.validation import check_random_state, validate_data
 
 from . import linalg
-from ._core import Process
+from ._core import Handle, Process
 from ._kernels import Translation
 from ._matrix import FORMAT, require_format
 from ._transfer import Array, download, upload
 
 
-class _OnDevice:
-    """The training data and the kernel, and the fitted processes."""
+class _Problem:
+    """The training data on the device, a kernel and alpha."""
 
-    def __init__(self, model: GaussianProcessRegressor):
-        self.kernel = Translation(model.kernel_)
-        self.alpha = model._fit_alpha
-        self.x = upload(model.X_train_, np.float64)
-        targets = model.y_train_.reshape(len(model.X_train_), -1)
-        self.targets = [upload(y[:, None], np.float64) for y in targets.T]
+    def __init__(self, data: list[Handle], kernel: Any, alpha: Any):
+        self.x, *self.targets = data
+        self.kernel = Translation(kernel)
+        self.alpha = np.ravel(alpha).astype(float)
 
     def processes(self, theta: Array) -> tuple[list[Process], Array]:
         """One for each target, and the noise's standard deviations."""
@@ -55,7 +54,8 @@ class GaussianProcessRegressor(
     """As scikit-learn's, with the same parameters, kernels and attributes.
 
     A kernel that the device cannot run raises ValueError, with its name.
-    `L_` and `alpha_` are worked out when they are read.
+    `L_` and `alpha_` are worked out when they are read. As in scikit-learn,
+    they stay those of the fit if `kernel_` is changed afterwards.
     """
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> GaussianProcessRegressor:
@@ -85,7 +85,8 @@ class GaussianProcessRegressor(
         if self.normalize_y:
             spread = np.std(targets, axis=0)
             self._y_train_mean = np.mean(targets, axis=0)
-            self._y_train_std = np.where(spread > 0, spread, 1.0)
+            least = 0 if targets.ndim == 1 else 10 * np.finfo(spread.dtype).eps
+            self._y_train_std = np.where(spread > least, spread, 1.0)
             targets = (targets - self._y_train_mean) / self._y_train_std
         self.X_train_ = x.copy() if self.copy_X_train else x
         self.y_train_ = targets.copy() if self.copy_X_train else targets
@@ -94,7 +95,7 @@ class GaussianProcessRegressor(
         self.kernel_ = (ConstantKernel() * RBF() if self.kernel is None
                         else base.clone(self.kernel))
         self._cache: dict[str, Any] = {}
-        data = self._on_device()
+        data = _Problem(self._on_device(), self.kernel_, self._fit_alpha)
         if self.optimizer is not None and self.kernel_.n_dims > 0:
             def loss(theta: Array, eval_gradient: bool = True) -> Any:
                 found = data.likelihood(theta, eval_gradient)
@@ -112,6 +113,7 @@ class GaussianProcessRegressor(
             if np.isclose(bounds, self.kernel_.theta[:, None]).any():
                 warnings.warn(f"a hyperparameter of {self.kernel_} is close "
                               "to its bound", ConvergenceWarning, stacklevel=3)
+        self._factored_kernel = copy.deepcopy(self.kernel_)
         self.log_marginal_likelihood_value_ = sum(
             gp.log_marginal() for gp in self._fitted())
 
@@ -127,19 +129,35 @@ class GaussianProcessRegressor(
         return end.x, end.fun
 
     def _on_device(self) -> Any:
+        """X, and then each target."""
         if "data" not in self._cache:
-            self._cache["data"] = _OnDevice(self)
+            targets = self.y_train_.reshape(len(self.X_train_), -1)
+            self._cache["data"] = [
+                upload(a, np.float64)
+                for a in (self.X_train_, *(y[:, None] for y in targets.T))]
         return self._cache["data"]
 
     def _fitted(self) -> Any:
         if "fitted" not in self._cache:
+            kernel = self._factored_kernel
+            problem = _Problem(self._on_device(), kernel, self._fit_alpha)
             try:
-                found = self._on_device().processes(self.kernel_.theta)[0]
+                self._cache["fitted"] = problem.processes(kernel.theta)[0]
             except linalg.LinAlgError as error:
                 raise linalg.LinAlgError(
-                    f"{error}. For {self.kernel_}, raise alpha") from None
-            self._cache["fitted"] = found
+                    f"{error}. For {kernel}, raise alpha") from None
         return self._cache["fitted"]
+
+    def _new_noise(self) -> float | None:
+        """The white noise of `kernel_`, unless its signal is not the fit's."""
+        now, then = self.kernel_, self._factored_kernel
+        try:
+            kernel = Translation(now)
+        except ValueError:
+            return None
+        found = kernel.signal_at(now.theta)
+        wanted = Translation(then).signal_at(then.theta)
+        return kernel.at(now.theta)[1] if found == wanted else None
 
     def log_marginal_likelihood(self, theta: ArrayLike | None = None,
                                 eval_gradient: bool = False,
@@ -151,28 +169,31 @@ class GaussianProcessRegressor(
             return self.log_marginal_likelihood_value_
         logs = np.asarray(theta, float)
         if not clone_kernel:
-            self._fitted()
             self.kernel_.theta = logs
-        return self._on_device().likelihood(logs, eval_gradient)
+        problem = _Problem(self._on_device(), self.kernel_, self.alpha)
+        return problem.likelihood(logs, eval_gradient)
 
     def predict(self, X: ArrayLike, return_std: bool = False,
                 return_cov: bool = False) -> Any:
         """The posterior mean, with its standard deviation or covariance."""
-        if not hasattr(self, "X_train_") or (return_std and return_cov):
+        white = self._new_noise() if hasattr(self, "X_train_") else None
+        if white is None or (return_std and return_cov):
             return super().predict(X, return_std, return_cov)
         x = upload(validate_data(self, X, reset=False), np.float64)
-        moments = [gp.predict(x) for gp in self._fitted()]
-        mean = np.hstack([download(m[0]) for m in moments])
+        fitted = self._fitted()
+        mean = np.hstack([download(gp.predict_mean(x)) for gp in fitted])
         results = [mean * self._y_train_std + self._y_train_mean]
-        _, white = self._on_device().kernel.at(self.kernel_.theta)
-        if return_std:
-            deviation = np.sqrt(download(moments[0][1]) + white)
-            results.append(deviation * self._y_train_std)
-        if return_cov:
-            joint = download(self._fitted()[0].predict_covariance(x))
-            joint[np.diag_indices_from(joint)] += white
-            results.append(joint[..., None] * self._y_train_std**2)
-        if len(moments) == 1:
+        try:
+            if return_std:
+                variance = download(fitted[0].predict(x)[1])
+                results.append(np.sqrt(variance + white) * self._y_train_std)
+            if return_cov:
+                joint = download(fitted[0].predict_covariance(x))
+                joint[np.diag_indices_from(joint)] += white
+                results.append(joint[..., None] * self._y_train_std**2)
+        except linalg.LinAlgError:  # a negative variance, which it warns of
+            return super().predict(X, return_std, return_cov)
+        if len(fitted) == 1:
             results = [r[..., 0] for r in results]
         return tuple(results) if len(results) > 1 else results[0]
 
@@ -185,7 +206,7 @@ class GaussianProcessRegressor(
     @property
     def L_(self) -> Any:
         """The Cholesky factor of K."""
-        k = self.kernel_(self.X_train_)
+        k = self._factored_kernel(self.X_train_)
         k[np.diag_indices_from(k)] += self._fit_alpha
         return linalg.cholesky(k)
 
@@ -196,5 +217,8 @@ class GaussianProcessRegressor(
     def __setstate__(self, state: dict[str, Any]) -> None:
         require_format(state)
         super().__setstate__({k: v for k, v in state.items() if k != "format"})
-        if "X_train_" in state and "_fit_alpha" not in state:
-            self._fit_alpha = np.ravel(self.alpha).astype(float)
+        if "X_train_" in state:  # format 1 need not have these
+            vars(self).setdefault("_fit_alpha",
+                                  np.ravel(self.alpha).astype(float))
+            vars(self).setdefault("_factored_kernel",
+                                  copy.deepcopy(self.kernel_))

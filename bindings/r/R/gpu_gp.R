@@ -10,7 +10,11 @@ points_of <- function(terms, frame, contrasts = NULL) {
 gpu_gp.formula <- function(x, data = environment(x), ...) {
   frame <- stats::model.frame(x, data)
   terms <- attr(frame, "terms")
-  fit <- gpu_gp(points_of(terms, frame), stats::model.response(frame), ...)
+  offset <- stats::model.offset(frame)
+  y <- entries(stats::model.response(frame))
+  fit <- gpu_gp(points_of(terms, frame), if (is.null(offset)) y else y - offset, ...)
+  if (!is.null(offset)) fit[c("offset", "format")] <- list(as.double(offset), 2L)
+  fit$na.action <- attr(frame, "na.action")
   fit$terms <- stats::delete.response(terms)
   fit$levels <- stats::.getXlevels(terms, frame)
   fit$response <- names(frame)[1]
@@ -20,6 +24,7 @@ gpu_gp.formula <- function(x, data = environment(x), ...) {
 gpu_gp.default <- function(x, y, kernel = "exp_quad", separate_scales = FALSE, start = NULL, ...) {
   kernel <- match.arg(tolower(trimws(kernel)), c("exp_quad", "exponential", "matern32", "matern52"))
   x <- entries(as.matrix(x))
+  if (ncol(x) == 0) stop("there must be at least one input")
   y <- as.double(entries(y))
   if (length(y) != nrow(x)) stop("x has ", nrow(x), " points, but y has ", length(y), " values")
   if (!all(is.finite(x), is.finite(y))) stop("x and y must be finite; a formula drops rows with NA")
@@ -28,31 +33,33 @@ gpu_gp.default <- function(x, y, kernel = "exp_quad", separate_scales = FALSE, s
   spread <- apply(x, 2, stats::sd)
   rho <- if (separate_scales) spread else sqrt(sum(spread^2))
   guess <- c(alpha = stats::sd(y), rho = replace(rho, rho == 0, 1), sigma = stats::sd(y) / 2)
-  if (is.null(start)) start <- guess
-  if (setequal(names(start), names(guess))) start <- start[names(guess)]
-  if (length(start) != length(guess) || !isTRUE(all(start > 0))) {
-    stop("start must have positive values for ", toString(names(guess)))
+  if (!is.null(start)) {
+    if (setequal(names(start), names(guess))) start <- start[names(guess)]
+    if (length(start) != length(guess) || !isTRUE(all(start > 0))) {
+      stop("start must have positive values for ", toString(names(guess)))
+    }
   }
 
   points <- entries(gpu_matrix(x))
   centred <- entries(gpu_matrix(y - mean(y)))
-  last <- NULL
-  at <- function(logs) {
-    if (!identical(logs, last$logs)) {
-      last <<- list(logs = logs, found = native("gp_gradient", kernel, exp(logs), points, centred))
-    }
-    last$found
-  }
-  # These bounds keep sigma large enough beside alpha for the covariance to be factored.
-  end <- stats::optim(log(start), function(logs) -at(logs)[[1]], function(logs) -at(logs)[[2]] * exp(logs),
-                      method = "L-BFGS-B", lower = log(pmin(start, guess / 1e4)),
-                      upper = log(pmax(start, guess * c(1e2, rep(1e4, length(rho)), 1e2))), ...)
+  at <- function(p) native("gp_gradient", kernel, as.double(p), points, centred)
+  starts <- if (is.null(start)) c(list(guess), promising_starts(at, guess, x)) else list(start)
+  end <- maximise(at, starts, guess, ...)
   if (end$convergence != 0) warning("the fit may not have converged: ", end$message)
-  structure(list(format = saved_format, kernel = kernel, parameters = stats::setNames(exp(end$par), names(guess)),
+  structure(list(format = 1L, kernel = kernel, parameters = stats::setNames(exp(end$par), names(guess)),
                  log_likelihood = -end$value, x = x, y = y, response = "y"), class = "gpu_gp")
 }
 
 coef.gpu_gp <- function(object, ...) object$parameters
+
+sigma.gpu_gp <- function(object, ...) coef(object)[["sigma"]]
+nobs.gpu_gp <- function(object, ...) length(object$y)
+fitted.gpu_gp <- function(object, ...) predict(object)
+deviance.gpu_gp <- function(object, ...) sum(residuals(object)^2, na.rm = TRUE)
+
+residuals.gpu_gp <- function(object, ...) {
+  stats::naresid(object$na.action, object$y - posterior(object, object$x)[, 1])
+}
 
 logLik.gpu_gp <- function(object, ...) {
   structure(object$log_likelihood, df = length(coef(object)) + 1, nobs = length(object$y), class = "logLik")
@@ -65,27 +72,46 @@ print.gpu_gp <- function(x, digits = 4, ...) {
   invisible(x)
 }
 
+# The points of new data, with their offset as an attribute.
 new_points <- function(fit, newdata) {
-  if (!is.null(fit$terms) && is.list(newdata)) {
-    frame <- stats::model.frame(fit$terms, newdata, na.action = stats::na.pass, xlev = fit$levels)
-    return(points_of(fit$terms, frame, attr(fit$x, "contrasts")))
-  }
-  x <- as.matrix(newdata)
   wanted <- colnames(fit$x)
-  is_named <- !is.null(wanted) && !anyDuplicated(wanted) && all(wanted %in% colnames(x))
-  entries(if (is_named) x[, wanted, drop = FALSE] else x)
+  has_variables <- !is.null(fit$terms) && all(all.vars(fit$terms) %in% colnames(newdata))
+  if (!is.null(fit$terms) && (is.list(newdata) || has_variables)) {
+    if (!is.list(newdata)) newdata <- as.data.frame(newdata)
+    frame <- stats::model.frame(fit$terms, newdata, na.action = stats::na.pass, xlev = fit$levels)
+    stats::.checkMFClasses(attr(fit$terms, "dataClasses"), frame)
+    return(structure(points_of(fit$terms, frame, attr(fit$x, "contrasts")),
+                     offset = if (!is.null(fit$offset)) stats::model.offset(frame)))
+  }
+  if (!is.null(fit$offset)) stop("newdata must be a data frame, with the variables of the offset")
+  x <- as.matrix(newdata)
+  if (!is.null(wanted) && !is.null(colnames(x)) && !identical(colnames(x), wanted)) {
+    if (anyDuplicated(wanted) || !all(wanted %in% colnames(x))) {
+      stop("newdata has the columns ", toString(colnames(x)), ", but the fit has ", toString(wanted))
+    }
+    x <- as.matrix(newdata[, wanted, drop = FALSE])
+  }
+  entries(x)
 }
 
-predict.gpu_gp <- function(object, newdata = object$x, se.fit = FALSE,
-                           interval = c("none", "confidence", "prediction"), level = 0.95, ...) {
-  require_format(object$format)
-  interval <- match.arg(interval)
-  x <- new_points(object, newdata)
+# The mean and the variance of the function, as two columns. The offset is not in them.
+posterior <- function(fit, x) {
+  require_format(fit$format)
   known <- stats::complete.cases(x)
   moments <- matrix(NA_real_, nrow(x), 2, dimnames = list(rownames(x), NULL))
-  moments[known, ] <- native("gp_posterior", object$kernel, coef(object), object$x, object$y - mean(object$y),
-                             x[known, , drop = FALSE])
-  fit <- mean(object$y) + moments[, 1]
+  moments[known, ] <- native("gp_posterior", fit$kernel, coef(fit), fit$x, fit$y - mean(fit$y), x[known, , drop = FALSE])
+  moments[, 1] <- moments[, 1] + mean(fit$y)
+  moments
+}
+
+predict.gpu_gp <- function(object, newdata = NULL, se.fit = FALSE,
+                           interval = c("none", "confidence", "prediction"), level = 0.95, ...) {
+  interval <- match.arg(interval)
+  x <- if (is.null(newdata)) structure(object$x, offset = object$offset) else new_points(object, newdata)
+  moments <- posterior(object, x)
+  if (!is.null(attr(x, "offset"))) moments[, 1] <- moments[, 1] + attr(x, "offset")
+  if (is.null(newdata)) moments <- stats::napredict(object$na.action, moments)
+  fit <- moments[, 1]
   if (interval != "none") {
     noise <- if (interval == "prediction") coef(object)[["sigma"]] else 0
     reach <- stats::qnorm((1 + level) / 2) * sqrt(moments[, 2] + noise^2)
@@ -97,6 +123,8 @@ predict.gpu_gp <- function(object, newdata = object$x, se.fit = FALSE,
 plot.gpu_gp <- function(x, xlab = NULL, ylab = x$response, ...) {
   is_curve <- ncol(x$x) == 1
   if (is.null(xlab)) xlab <- if (is_curve) c(colnames(x$x), "x")[1] else "fitted"
+  if (missing(ylab) && !is.null(x$offset)) ylab <- paste(ylab, "less its offset")
+  x[c("offset", "na.action")] <- NULL
   across <- if (is_curve) x$x[, 1] else predict(x)
   graphics::plot(across, x$y, xlab = xlab, ylab = ylab, ...)
   if (is_curve) {

@@ -1,6 +1,7 @@
 # The device matrix, and its entry-by-entry functions.
 
-saved_format <- 1L
+# Only a fit with an offset needs format 2.
+newest_format <- 2L
 
 # `entries` is described in src/entries.h; `names` are the dimnames.
 setClass("gpu_matrix", representation(entries = "ANY", names = "ANY", format = "integer"))
@@ -8,14 +9,14 @@ setClass("gpu_matrix", representation(entries = "ANY", names = "ANY", format = "
 native <- function(name, ...) .Call(C_call, name, list(...))
 
 require_format <- function(format) {
-  if (format > saved_format) {
+  if (format > newest_format) {
     stop("this was saved in format ", format, ", by a later stanmathgpu. Upgrade the package")
   }
 }
 
 on_device <- function(entries, names = NULL) {
   if (is.null(unlist(names)) && is.null(names(names))) names <- NULL
-  new("gpu_matrix", entries = entries, names = names, format = saved_format)
+  new("gpu_matrix", entries = entries, names = names, format = 1L)
 }
 
 # What native() takes for a device matrix, a matrix or a vector.
@@ -40,16 +41,13 @@ gpu_matrix <- function(x) {
 
 gpu_device <- function() native("device")
 
-cmdstan_options <- function(...) {
-  fragment <- system.file("include/stan/math/gpu/cmdstan/cmdstan.mk", package = "stanmathgpu")
-  list(STAN_MATH_GPU_AUTO = TRUE, MAKEFILES = fragment, ...)
-}
-
 as.matrix.gpu_matrix <- function(x, ...) `dimnames<-`(native("download", entries(x)), x@names)
 as.double.gpu_matrix <- function(x, ...) as.double(as.matrix(x))
 dim.gpu_matrix <- function(x) dim(x@entries)
 length.gpu_matrix <- function(x) length(x@entries)
 dimnames.gpu_matrix <- function(x) x@names
+names.gpu_matrix <- function(x) NULL
+is.numeric.gpu_matrix <- is.matrix.gpu_matrix <- is.array.gpu_matrix <- function(x) TRUE
 t.gpu_matrix <- function(x) on_device(native("t", entries(x)), rev(x@names))
 
 `dimnames<-.gpu_matrix` <- function(x, value) {
@@ -109,15 +107,18 @@ setMethod("diag<-", "gpu_matrix", function(x, value) {
   on_device(native("with_diagonal", entries(x), entries(c(value))), x@names)
 })
 
-# A method that totals x's rows after `turn`, and divides by `count`.
-margin <- function(f, turn, count) {
+# A method that totals x's rows after `turn`. Base R decides what is NA, and what overflows.
+margin <- function(f, turn, total) {
   function(x, na.rm = FALSE, dims = 1, ...) {
-    if (na.rm || dims != 1) return(in_base(f, x, na.rm, dims))
-    x <- turn(x)
-    stats::setNames(as.double(native("row_sums", entries(x))) / count(x), rownames(x))
+    if (!na.rm && dims == 1 && length(x) > 0) {
+      rows <- turn(x)
+      found <- as.double(native(total, entries(rows)))
+      if (all(is.finite(found))) return(stats::setNames(found, rownames(rows)))
+    }
+    in_base(f, x, na.rm, dims)
   }
 }
-setMethod("rowSums", "gpu_matrix", margin(base::rowSums, identity, function(x) 1))
-setMethod("colSums", "gpu_matrix", margin(base::colSums, t.gpu_matrix, function(x) 1))
-setMethod("rowMeans", "gpu_matrix", margin(base::rowMeans, identity, ncol))
-setMethod("colMeans", "gpu_matrix", margin(base::colMeans, t.gpu_matrix, ncol))
+setMethod("rowSums", "gpu_matrix", margin(base::rowSums, identity, "row_sums"))
+setMethod("colSums", "gpu_matrix", margin(base::colSums, t.gpu_matrix, "row_sums"))
+setMethod("rowMeans", "gpu_matrix", margin(base::rowMeans, identity, "row_means"))
+setMethod("colMeans", "gpu_matrix", margin(base::colMeans, t.gpu_matrix, "row_means"))

@@ -91,10 +91,14 @@ determinant.gpu_matrix <- function(x, logarithm = TRUE, ...) {
   }, determinant, x, logarithm)
 }
 
+is_symmetric <- function(x) {
+  nrow(x) == ncol(x) && (native("equals_transpose", entries(x)) || isSymmetric(unname(as.matrix(x))))
+}
+
 setMethod("eigen", "gpu_matrix", function(x, symmetric, only.values = FALSE) {
   given <- if (!missing(symmetric)) symmetric
-  or_base(if (!isFALSE(given) && length(x) > 0) {
-    found <- native("eigen", entries(x), isTRUE(given), only.values)
+  or_base(if (length(x) > 0 && (if (is.null(given)) is_symmetric(x) else given)) {
+    found <- native("eigen", entries(x), only.values)
     if (only.values) {
       list(values = as.double(found[[1]]), vectors = NULL)
     } else {

@@ -44,9 +44,25 @@ setMethod("Math2", "gpu_matrix", function(x, digits) {
 setGeneric("drop")
 setMethod("drop", "gpu_matrix", function(x) if (any(dim(x) == 1)) drop(as.matrix(x)) else x)
 
+# c() chooses its method by its first argument alone. R comes here only if a later one is an
+# S4 object, which may be another package's.
+setClassUnion("joinable", c("numeric", "logical", "character", "complex", "matrix", "NULL", "gpu_matrix"))
+setMethod("c", "joinable", function(x, ...) {
+  written <- match.call(function(...) NULL, sys.call(), envir = parent.frame())[-1]
+  tags <- if (is.null(names(written))) character(length(written)) else names(written)
+  parts <- list(...)
+  if (!missing(x)) parts <- append(parts, list(x), c(which(tags == "x"), which(tags == ""))[1] - 1)
+  names(parts) <- names(written)
+  is_option <- tags %in% c("recursive", "use.names")
+  options <- utils::modifyList(list(recursive = FALSE, use.names = TRUE), parts[is_option])
+  unlist(lapply(parts[!is_option], on_host), options$recursive, options$use.names)
+})
+
 .onLoad <- function(libname, pkgname) {
-  generics <- c("!", "[[", "[[<-", "all.equal", "anyNA", "aperm", "as.data.frame", "as.integer", "as.logical",
-                "as.vector", "c", "dim<-", "format", "is.finite", "is.infinite", "is.na", "is.nan", "isSymmetric",
-                "mean", "median", "rep", "sort", "summary")
+  generics <- c("!", "[[", "[[<-", "all.equal", "anyDuplicated", "anyNA", "aperm", "as.character", "as.complex",
+                "as.data.frame", "as.integer", "as.list", "as.logical", "as.vector", "diff", "dim<-", "duplicated",
+                "format", "head", "is.finite", "is.infinite", "is.na", "is.nan", "isSymmetric", "lengths", "mean",
+                "median", "na.exclude", "na.fail", "na.omit", "names<-", "quantile", "rep", "rev", "sort", "summary",
+                "tail", "toString", "unique", "unlist", "xtfrm")
   lapply(generics, function(name) registerS3method(name, "gpu_matrix", function(...) in_base(name, ...)))
 }

@@ -34,6 +34,7 @@
 \alias{qr.solve,gpu_matrix,ANY-method}
 \alias{qr.solve,ANY,gpu_matrix-method}
 \alias{Math,gpu_matrix-method}
+\alias{c,joinable-method}
 \alias{log,gpu_matrix-method}
 \alias{Summary,gpu_matrix-method}
 \alias{show,gpu_matrix-method}

@@ -1,5 +1,5 @@
 // The library's functions for .Call. The package's R files give them base R's
-// manners.
+// arguments and results.
 #if __has_include(<Rcpp.h>)
 #include <algorithm>
 #include <array>
@@ -8,6 +8,7 @@
 #include <numeric>
 #include <stdexcept>
 #include <string>
+#include <system_error>
 #include <vector>
 
 #include "entries.h"  // NOLINT(build/include_subdir)
@@ -59,6 +60,13 @@ struct arguments {
 
 SEXP to_host(const view& A) { return entries::download(A); }
 
+/** Entries that were read from a file need no device for this. */
+SEXP download(const arguments& a) {
+  SEXP x = a.all[0];
+  if (entries::is_uploaded(x)) return to_host(a.matrix(0));
+  return Rcpp::NumericMatrix(Rf_nrows(x), Rf_ncols(x), REAL_RO(x));
+}
+
 SEXP arithmetic(const arguments& a) {
   const view like = a.matrix(3);
   const auto x = a.spread(1, like), y = a.spread(2, like);
@@ -103,11 +111,10 @@ SEXP qr_solve(const arguments& a) {
 
 /** With falling values, as in R. */
 SEXP eigen(const arguments& a) {
-  const view A =
-      a.number(1) != 0 ? a.matrix(0).triangular<Lower>() : a.matrix(0);
+  const view A = a.matrix(0).triangular<Lower>();
   std::vector<int> falling(A.rows());
   std::iota(falling.rbegin(), falling.rend(), 0);
-  if (a.number(2) != 0)
+  if (a.number(1) != 0)
     return List::create(
         entries::download(gather_rows(eigenvalues_sym(A), falling)),
         R_NilValue);
@@ -168,12 +175,19 @@ const std::map<std::string, SEXP (*)(const arguments&)> functions = {
        return Rcpp::wrap(gpu::opencl_context.description());
      }},
     {"upload", [](const arguments& a) { return wrap(a.matrix(0)); }},
-    {"download", [](const arguments& a) { return to_host(a.matrix(0)); }},
+    {"download", download},
     {"t", [](const arguments& a) { return wrap(a.matrix(0).transpose()); }},
     {"diagonal",
      [](const arguments& a) { return to_host(a.matrix(0).diagonal()); }},
     {"row_sums",
      [](const arguments& a) { return to_host(rowwise_sum(a.matrix(0))); }},
+    {"row_means",
+     [](const arguments& a) { return to_host(rowwise_mean(a.matrix(0))); }},
+    {"equals_transpose",
+     [](const arguments& a) {
+       const view A = a.matrix(0);
+       return Rcpp::wrap(sum(A.array() != A.transpose().array()) == 0);
+     }},
     {"multiply",
      [](const arguments& a) { return wrap(a.matrix(0) * a.matrix(1)); }},
     {"crossprod",
@@ -210,11 +224,22 @@ void collect_garbage() {
   limit = in_use + std::max(least, in_use / 4);
 }
 
+/** When the device is full, garbage may be what fills it. */
+SEXP call_with_memory(const std::string& name, const arguments& a) {
+  if (name != "download") collect_garbage();
+  try {
+    return functions.at(name)(a);
+  } catch (const std::system_error& error) {
+    if (!gpu::detail::is_out_of_memory(error.code().value())) throw;
+  }
+  R_gc();
+  return functions.at(name)(a);
+}
+
 SEXP call(SEXP name, SEXP given) {
   BEGIN_RCPP
   try {
-    collect_garbage();
-    return functions.at(Rcpp::as<std::string>(name))({given});
+    return call_with_memory(Rcpp::as<std::string>(name), {given});
   } catch (const std::domain_error& error) {
     // R's condition takes the name of the exact class.
     throw std::domain_error(error.what());
@@ -230,5 +255,6 @@ extern "C" void R_init_stanmathgpu(DllInfo* package) {
   R_registerRoutines(package, nullptr, routines.data(), nullptr, nullptr);
   R_useDynamicSymbols(package, FALSE);
   entries::register_type(package);
+  gpu::detail::caller_needs_fp64 = true;
 }
 #endif

@@ -33,14 +33,17 @@ inline SEXP wrap(const view& A) {
   return made;
 }
 
+/** Whether x is ours and has its entries on the device. */
+inline bool is_uploaded(SEXP x) {
+  return R_altrep_inherits(x, type) && R_altrep_data1(x) != R_NilValue;
+}
+
 /** Ours, or a vector or matrix of doubles, on the device. */
 inline view on_device(SEXP x) {
-  const bool is_ours = R_altrep_inherits(x, type);
-  if (is_ours && R_altrep_data1(x) != R_NilValue)
-    return *pointer(R_altrep_data1(x));
+  if (is_uploaded(x)) return *pointer(R_altrep_data1(x));
   const stan::math::matrix_gpu A(
       Eigen::MatrixXd::Map(REAL(x), Rf_nrows(x), Rf_ncols(x)));
-  if (is_ours) {
+  if (R_altrep_inherits(x, type)) {
     R_set_altrep_data1(x, pointer(new view(A)));
     R_set_altrep_data2(x, R_NilValue);
   }
@@ -61,12 +64,17 @@ inline void register_type(DllInfo* package) {
     if (R_altrep_data2(x) != R_NilValue) return XLENGTH(R_altrep_data2(x));
     return static_cast<view*>(R_ExternalPtrAddr(R_altrep_data1(x)))->size();
   });
-  R_set_altvec_Dataptr_method(type, [](SEXP x, Rboolean /*writable*/) -> void* {
+  R_set_altvec_Dataptr_method(type, [](SEXP x, Rboolean writable) -> void* {
     R_set_altrep_data2(x, on_host(x));
+    if (writable != FALSE) R_set_altrep_data1(x, R_NilValue);
     return REAL(R_altrep_data2(x));
   });
+  // The device's matrix never changes, so copies can share that alone.
   R_set_altrep_Duplicate_method(type, [](SEXP x, Rboolean /*deep*/) {
-    return R_new_altrep(type, R_altrep_data1(x), R_altrep_data2(x));
+    const bool is_on_device = R_altrep_data1(x) != R_NilValue;
+    const Rcpp::RObject own =
+        is_on_device ? R_NilValue : Rf_duplicate(R_altrep_data2(x));
+    return R_new_altrep(type, R_altrep_data1(x), own);
   });
   R_set_altrep_Serialized_state_method(type, on_host);
   R_set_altrep_Unserialize_method(type, [](SEXP /*class*/, SEXP saved) {

@@ -15,6 +15,7 @@ a <- named(4, 4)
 inputs <- list(
   a = a, s = crossprod(a), tall = named(6, 4), b = named(4, 2), plain = unname(a), column = named(4, 1),
   counts = matrix(c(2L, 1L, 1L, 3L), 2), flags = diag(2) > 0, holes = matrix(c(2L, NA, NA, 3L), 2),
+  huge = matrix(.Machine$double.xmax * c(1, 1, 1, 1, 1, -1), 3), lopsided = 1e-9 * matrix(c(2, 1, 1.01, 2), 2),
   ones = matrix(1, 2, 2), none = matrix(0, 0, 3)
 )
 v <- c(w = 1, x = 2, y = 3, z = 4)
@@ -45,6 +46,10 @@ calls <- expression(
   is.na(holes), anyNA(holes), is.finite(holes), is.nan(a), is.infinite(a), !flags, isSymmetric(s), isSymmetric(a),
   mean(a), mean(holes, na.rm = TRUE), median(a), summary(a), sort(a), rep(a, 2), format(a), aperm(tall),
   round(a), round(a, 2), signif(a, 2), all.equal(a, host), `dim<-`(a, c(2, 8)),
+  colMeans(huge), colSums(huge), rowMeans(t(huge)), eigen(lopsided), eigen(s + 1e-16 * a)$values,
+  na.omit(holes), na.omit(a), na.fail(holes), names(a), unname(a), is.numeric(a), is.matrix(a), as.list(b), as.character(counts),
+  c(1, a %*% v), c(first = 1, b), c(u = 1, x = 2, y = column), c(NULL, b), c("z", counts), c(v, b, use.names = FALSE),
+  head(tall, 2), tail(tall, 2), diff(tall), unique(ones), duplicated(ones), quantile(a), order(a), rev(a), lengths(b),
   counts %*% flags, solve(counts), chol(flags), counts + NA, holes * 2L, holes %*% counts, is.na(as.matrix(holes + 1)),
   solve(holes), chol(holes), determinant(holes), backsolve(holes, 1:2), eigen(holes), svd(holes), qr.solve(holes)
 )
@@ -55,4 +60,16 @@ for (call in calls) {
   verdict <- all.equal(outcome(inputs), outcome(on_device), tolerance = 1e-10)
   if (!isTRUE(verdict)) stop(deparse(call), ": ", toString(verdict))
 }
+
+# Shared entries are copied before a write, wherever they lie.
+for (x in list(gpu_matrix(a), unserialize(serialize(gpu_matrix(a), NULL)))) {
+  e <- x@entries
+  invisible(e + 0)
+  y <- e
+  y[1] <- 9
+  stopifnot(y[1] == 9, identical(as.matrix(unserialize(serialize(x, NULL))), a), identical(as.matrix(x + 0), a))
+}
+
+other <- setClass("other", representation(value = "numeric"))(value = 1)
+stopifnot(identical(c(1, k = other, x = 2), list(1, k = other, x = 2)), identical(c(NULL, other), list(other)))
 stopifnot(is(solve(on_device$a) %*% host + 1, "gpu_matrix"))

@@ -171,6 +171,20 @@ TEST(progress, rises_to_one_and_may_throw) {
   on_progress = nullptr;
 }
 
+TEST(messages, of_the_user_stay_apart_from_the_clusters) {
+  if (cluster->size() == 1) return;
+  const int rank = cluster->rank(), size = cluster->size();
+  // StarPU sends its own envelopes with the tag 42.
+  int received = -1;
+  MPI_Request sending = MPI_REQUEST_NULL;
+  MPI_Isend(&rank, 1, MPI_INT, (rank + 1) % size, 42, MPI_COMM_WORLD, &sending);
+  EXPECT_EQ(factor(min_matrix(3 * tile_order)).log_determinant(), 0);
+  MPI_Recv(&received, 1, MPI_INT, MPI_ANY_SOURCE, 42, MPI_COMM_WORLD,
+           MPI_STATUS_IGNORE);
+  MPI_Wait(&sending, MPI_STATUS_IGNORE);
+  EXPECT_EQ(received, (rank + size - 1) % size);
+}
+
 /** The last rank dies, or leaves, while the others work. */
 void desert(const std::string& how) {
   const bool is_last = cluster->rank() == cluster->size() - 1;

@@ -3,6 +3,7 @@
 import operator
 import threading
 import time
+import warnings
 
 import numpy as np
 import pytest
@@ -162,8 +163,93 @@ def test_matrix_sums_take_numpys_arguments():
 def test_what_cannot_be_honoured_is_refused():
     with pytest.raises(TypeError, match="cannot hold int32"):
         Matrix([1.5]).astype("i4")
-    with pytest.raises(TypeError):
-        linalg.pinv(normal(size=(2, 2, 2)), rcond=np.array([0.1, 0.2]))
+    masked = np.ma.array(np.eye(2), mask=[[0, 1], [0, 0]])
+    for call in (Matrix, linalg.inv, Matrix(np.eye(2)).__add__):
+        with pytest.raises(ValueError, match="masked"):
+            call(masked)
+    same(linalg.inv(np.ma.array(np.eye(2))), np.eye(2))
+
+
+def test_numpys_other_arguments():
+    a, flags = normal(size=(2, 3, 3)), normal(size=(3, 3)) > 0
+    limits = np.array([1e-9, 0.5])
+    same(linalg.pinv(a, limits), np.linalg.pinv(a, limits))
+    same(linalg.pinv(a, hermitian=True), np.linalg.pinv(a, hermitian=True))
+    same(linalg.svd(a, hermitian=True).S, np.linalg.svd(a, hermitian=True)[1])
+    assert linalg.matmul(flags, flags).dtype == bool
+    assert_array_equal(linalg.matmul(flags, flags), flags @ flags)
+    square = np.array([[0, 1], [2, 0]])
+    for x, key in ((a[0, 0], square), (a[0], square), (a[0], flags)):
+        same(Matrix(x)[key], x[key])
+
+
+def test_frames_with_nullable_columns():
+    pd = pytest.importorskip("pandas")
+    frame = pd.DataFrame({"one": [1, 1, 1], "x": [0.5, 1, 3]}).convert_dtypes()
+    same(linalg.lstsq(frame, 2 * frame["x"] + 1)[0], [1, 2])
+    frame.iloc[2, 0] = pd.NA
+    assert np.isnan(Matrix(frame)[2, 0])
+
+
+@pytest.mark.parametrize("rows, first", [(100, 1990), (100000, 30)])
+def test_float32_keeps_its_real_columns(rows, first):
+    x = np.column_stack([np.ones(rows), first + np.arange(rows) % 31])
+    a, y = x.astype("f4"), (x @ [3, 2]).astype("f4")
+    found, _, rank, _ = linalg.lstsq(a, y)
+    assert (found.dtype, rank) == (np.float32, 2)
+    same(found, [3, 2], 1e-6)
+    same((linalg.pinv(a) @ y)[1], 2, 1e-3)
+    assert linalg.lstsq(np.column_stack([a, a.sum(1) / 3]), y)[2] == 2
+
+
+def test_lstsq_in_any_units():
+    i = np.arange(40)
+    a = np.column_stack([1e11 * (1 + i % 9), i**0, i % 7 / 64])
+    assert_allclose(linalg.lstsq(a, a @ [2.0**-37, 2, 64])[0],
+                    [2.0**-37, 2, 64], rtol=1e-14)
+    assert_allclose(linalg.lstsq([[4]] * 4, [1e308] * 4)[0], 2.5e307)
+
+
+def test_errors_count_from_zero():
+    a = np.array([[1, np.nan], [0, 1]])
+    stack = np.array([[np.eye(2)] * 2, [a, np.eye(2)]])
+    for call in (linalg.inv, linalg.svd, linalg.qr, linalg.slogdet,
+                 lambda x: linalg.cholesky(x, upper=True),
+                 lambda x: linalg.eigh(x, "U")):
+        for x, entry in ((a, "A[0, 1] is"), (stack, "A[1, 0][0, 1] is")):
+            with pytest.raises(np.linalg.LinAlgError) as raised:
+                call(x)
+            assert entry in str(raised.value)
+
+
+@pytest.mark.parametrize("op", [
+    operator.iadd, operator.isub, operator.imul, operator.itruediv,
+    operator.ipow, operator.ifloordiv, operator.imod,
+    lambda a, b: operator.imatmul(a, b) if isinstance(a, Matrix)
+    else np.matmul(a.copy(), b, out=a)])
+def test_in_place_operators_write_through_views(op):
+    a, b = abs(normal(size=(2, 3, 3))) + 0.5
+    wanted = a.copy()
+    op(wanted.T, b)
+    for left, right in ((a.copy(), Matrix(b)), (Matrix(a), b),
+                        (Matrix(a), Matrix(b))):
+        op(left.T, right)
+        same(left, wanted)
+
+
+def test_numpy_writes_to_a_matrix():
+    a = normal(size=(9, 2))
+    m = Matrix(a)
+    for x in (a, m):
+        np.exp(x, out=x)
+        np.add.at(x, [0, 0], 1)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # that it is not a Sequence
+            np.random.default_rng(1).shuffle(x)
+            np.random.RandomState(2).shuffle(x)
+        x[0] = x[1]
+        x[1] = x[0]
+    same(m, a)
 
 
 def test_the_diagonal_is_a_view():

@@ -60,10 +60,28 @@ def test_a_fork_before_and_after_use():
     assert "start a new process" in run("attempt()\n" + fork)
 
 
-def test_a_device_without_fp64():
+def test_a_device_that_is_known_to_be_wrong():
     said = run("attempt()", RUSTICL_ENABLE="llvmpipe",
                OCL_ICD_VENDORS="/etc/OpenCL/vendors/rusticl.icd")
-    assert "(float32), or select another device" in said
+    assert "llvmpipe" in said and "gives wrong results" in said
+
+
+def test_a_pickle_opens_without_a_device(tmp_path):
+    said = run("m = pickle.load(sys.stdin.buffer)\n"
+               "print(m.shape, m.dtype, pickle.loads(pickle.dumps(m)))",
+               pickle.dumps(Matrix([1, 2], "f4")),
+               OCL_ICD_VENDORS=str(tmp_path), OCL_ICD_FILENAMES="")
+    assert said == "(2,) float32 Matrix([1., 2.], dtype=float32)\n"
+
+
+def test_a_matrix_goes_to_a_forked_pool():
+    said = run("import multiprocessing, numpy\n"
+               "m = Matrix([[1, 2], [3, 4]])\n"
+               "with multiprocessing.get_context('fork').Pool(1) as pool:\n"
+               " print(pool.apply(numpy.trace, [m]))\n"
+               " try: pool.apply(linalg.inv, [m])\n"
+               " except DeviceError as error: print(error)")
+    assert said.startswith("5.0") and "start a new process" in said
 
 
 def test_the_stubs_and_cmdstans_files_ship():

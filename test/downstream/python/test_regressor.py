@@ -69,6 +69,53 @@ def test_a_fit_keeps_its_alpha():
     assert_agree(models, lambda m: (m.L_, m.alpha_, m.predict(X[:3])))
 
 
+def drop_noise(model):
+    model.kernel_ = model.kernel_.k1
+
+
+def silence_noise(model):
+    model.kernel_.k2.noise_level = 0.0
+
+
+def move_theta(model):
+    model.log_marginal_likelihood(model.kernel_.theta + 1, clone_kernel=False)
+
+
+def replace_signal(model):
+    model.kernel_ = Matern(0.5, nu=1)
+
+
+@pytest.mark.parametrize("change", [drop_noise, silence_noise, move_theta,
+                                    replace_signal])
+def test_a_kernel_changed_after_the_fit(change):
+    models = both(X, Y[:, 0], kernel=2 * RBF(0.5) + WhiteKernel(0.1, "fixed"),
+                  alpha=0.01, optimizer=None)
+    for model in models:
+        change(model)
+    for ours in (models[0], pickle.loads(pickle.dumps(models[0]))):
+        assert_agree([ours, models[1]], lambda m: (
+            m.L_, m.alpha_, *m.predict(X[:3] + 0.1, return_cov=True)))
+    if change is not replace_signal:
+        assert_agree(models, lambda m: m.log_marginal_likelihood(
+            m.kernel_.theta, True))
+
+
+def test_a_target_that_varies_by_rounding_alone():
+    y = np.column_stack([np.full(7, 0.1), Y[:7, 0]])
+    models = both(X[:7], y, normalize_y=True, alpha=0.1, optimizer=None)
+    assert_agree(models, lambda m: m.predict(X[7:], return_std=True))
+
+
+@pytest.mark.filterwarnings("ignore:Predicted variances")
+def test_a_kernel_that_is_not_definite_at_the_new_points():
+    models = both(X[:5], Y[:5], kernel=ExpSineSquared(0.5, 0.7), alpha=0.1,
+                  optimizer=None)
+    grid = np.random.default_rng(2).uniform(size=(3000, 2))
+    assert (models[1].predict(grid, return_std=True)[1] == 0).any()
+    assert_agree(models, lambda m: (m.predict(grid),
+                                    *m.predict(grid, return_std=True)))
+
+
 def test_restarts():
     models = both(X, Y[:, 0], kernel=1 * RBF() + WhiteKernel(),
                   n_restarts_optimizer=2, random_state=3)

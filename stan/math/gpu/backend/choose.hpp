@@ -22,12 +22,14 @@ inline constexpr const char* driver_advice = nvidia::driver_advice;
 using nvidia::with_true_limits;
 
 template <typename T>
-void choose_backend(stream& on, const std::string& wanted,
-                    std::unique_ptr<backend<T>>& for_one,
-                    std::unique_ptr<backend<T>>& for_batches) {
+void choose_backend(
+    stream& on, const std::string& wanted,
+    const std::shared_ptr<nvidia::cooperative_launcher>& launcher,
+    std::unique_ptr<backend<T>>& for_one,
+    std::unique_ptr<backend<T>>& for_batches) {
   const device& d = on.device();
   if (wanted != "portable" && nvidia::compute_capability(d.info) > 0) {
-    auto kernels = std::make_unique<nvidia::backend<T>>(on, wanted);
+    auto kernels = std::make_unique<nvidia::backend<T>>(on, wanted, launcher);
     for_batches = std::make_unique<nvidia::batch_backend<T>>(d, *kernels);
     for_one = std::move(kernels);
   } else {
@@ -43,8 +45,11 @@ inline std::shared_ptr<backends> choose_backends(stream& on) {
       "STAN_OPENCL_KERNELS",
       {"portable", "tensor", "tensor80", "tensor90", "fma", "fma70"});
   auto chosen = std::make_shared<backends>();
-  choose_backend(on, wanted, chosen->for_float, chosen->for_float_batches);
-  choose_backend(on, wanted, chosen->for_double, chosen->for_double_batches);
+  const auto launcher = nvidia::make_launcher();
+  choose_backend(on, wanted, launcher, chosen->for_float,
+                 chosen->for_float_batches);
+  choose_backend(on, wanted, launcher, chosen->for_double,
+                 chosen->for_double_batches);
   return chosen;
 }
 

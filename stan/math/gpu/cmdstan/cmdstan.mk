@@ -4,8 +4,21 @@
 
 # It may also come through MAKEFILES, and then counts once.
 ifndef SMG_HERE
-SMG_HERE := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))
-SMG_ROOT := $(abspath $(SMG_HERE)/../../../..)
+SMG_ROOT := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))/../../../..)
+# make cannot work with a path that has spaces, so such a one gets a link in bin/.
+ifeq ($(wildcard $(SMG_ROOT)/stan/math/gpu/cmdstan/cmdstan.mk),)
+  SMG_ROOT := $(abspath $(shell file='$(subst ','\'',$(MAKEFILE_LIST))'; \
+    until [ -f "$$file" ] || [ "$$file" = "$${file#* }" ]; do file=$${file#* }; done; \
+    root=$$(cd "$$(dirname "$$file")/../../../.." && pwd); \
+    link=bin/stan_math_gpu_$$(echo "$$root" | cksum | cut -d ' ' -f 1); \
+    mkdir -p bin && { [ -e $$link ] || ln -s "$$root" $$link; } && echo $$link))
+endif
+SMG_HERE := $(SMG_ROOT)/stan/math/gpu/cmdstan
+
+# The R package names this header only so that cmdstanr builds a model again.
+ifneq ($(filter %/stan_math_gpu_rebuild.hpp,$(USER_HEADER)),)
+  override USER_HEADER := $(SMG_HERE)/no_user_header.hpp
+endif
 
 # A switch's value if it is on, and else nothing.
 SMG_IF_ON = $(foreach word,$(shell echo '$(subst ',,$(strip $($1)))' | tr 'A-Z ' a-z_),$(or \
@@ -15,7 +28,8 @@ SMG_IF_ON = $(foreach word,$(shell echo '$(subst ',,$(strip $($1)))' | tr 'A-Z '
 STAN_MATH_GPU ?= true
 SMG_ON := $(strip $(call SMG_IF_ON,STAN_MATH_GPU))
 SMG_AUTO := $(strip $(call SMG_IF_ON,STAN_MATH_GPU_AUTO))
-SMG_SIGNS := $(if $(strip $(call SMG_IF_ON,STAN_MATH_GPU_ANY_SIGNS)),SMG_ANY_SIGNS=1)
+SMG_REQUIRE := $(if $(strip $(call SMG_IF_ON,STAN_MATH_GPU_REQUIRE)),SMG_REQUIRE=1)
+SMG_SWITCHES := $(SMG_REQUIRE) $(if $(strip $(call SMG_IF_ON,STAN_MATH_GPU_ANY_SIGNS)),SMG_ANY_SIGNS=1)
 
 # conda's compiler sees neither the system's OpenCL headers nor its loader.
 ifeq ($(shell uname -s),Darwin)
@@ -28,23 +42,29 @@ ifneq ($(STAN_OPENCL),)
   LDLIBS_OPENCL ?= $(STAN_MATH_GPU_LIBS)
 endif
 
-# A goal without its suffix, and the C++ that its user gives CmdStan.
-SMG_STEM = $(patsubst %.exe,%,$(patsubst %.hpp,%,$1))
+# A goal without its suffix, which may be BridgeStan's, and the C++ that its user gives CmdStan.
+SMG_STEM = $(patsubst %_model.so,%,$(patsubst %.exe,%,$(patsubst %.hpp,%,$1)))
 SMG_USER_HEADER = $(or $(filter-out $(SMG_HERE)/%,$(USER_HEADER)),$(wildcard $(dir $1)user_header.hpp))
 
 # The goals that name the library, and those that get a device version.
 SMG_MODELS := $(foreach goal,$(MAKECMDGOALS),$(if $(shell $(SMG_HERE)/uses_library.sh \
   '$(call SMG_STEM,$(goal)).stan' '$(call SMG_USER_HEADER,$(goal))' \
-  '$(filter --include-paths=%,$(STANCFLAGS))'),$(goal)))
-SMG_AUTO_MODELS := $(if $(and $(SMG_ON),$(SMG_AUTO)),$(foreach goal,$(MAKECMDGOALS),$(if \
-  $(wildcard $(goal:.exe=).stan),$(goal))))
+  $(STANCFLAGS)),$(goal)))
+SMG_PROGRAMS := $(strip $(foreach goal,$(filter-out %.hpp,$(MAKECMDGOALS)),$(if \
+  $(wildcard $(call SMG_STEM,$(goal)).stan),$(goal))))
+SMG_AUTO_MODELS := $(if $(and $(SMG_ON),$(SMG_AUTO)),$(SMG_PROGRAMS))
+SMG_PLAIN_MODELS := $(filter-out $(if $(SMG_ON),$(SMG_MODELS) $(SMG_AUTO_MODELS)),$(SMG_PROGRAMS))
+ifneq ($(and $(SMG_REQUIRE),$(SMG_PLAIN_MODELS)),)
+  $(error STAN_MATH_GPU_REQUIRE is set, but $(SMG_PLAIN_MODELS) would be built as plain Stan. \
+    Set STAN_MATH_GPU_AUTO=true, and leave STAN_MATH_GPU on)
+endif
 
 # A model is built again when the library or a switch changes. A hidden file beside it
 # holds the switches.
 SMG_STAMP = $(dir $1).$(notdir $1).stan_math_gpu
-SMG_STATE = $(if $(SMG_ON),on,off)$(if $(filter $1,$(SMG_AUTO_MODELS)), auto$(SMG_SIGNS))
+SMG_STATE = $(if $(SMG_ON),on,off)$(if $(filter $1,$(SMG_AUTO_MODELS)), auto $(strip $(SMG_SWITCHES)))
 define SMG_STAMP_RULES
-  $1 $(if $(filter true,$(KEEP_OBJECT)),$(basename $1).o): $(call SMG_STAMP,$1)
+  $1 $(if $(filter true,$(KEEP_OBJECT)),$(call SMG_STEM,$1).o): $(call SMG_STAMP,$1)
   $(call SMG_STAMP,$1): stan_math_gpu_always
 	@echo '$(call SMG_STATE,$1)' | cmp -s - $$@ || echo '$(call SMG_STATE,$1)' > $$@
 endef
@@ -53,7 +73,7 @@ define SMG_LIBRARY_RULES
   $1: CXXFLAGS_PROGRAM += -idirafter $(SMG_ROOT) \
     $(if $(SMG_ON),-DSTAN_MATH_GPU -isystem $$(OPENCL),-DSTAN_MATH_GPU_OFF)
   $1: override LDLIBS += $(if $(SMG_ON),$$(STAN_MATH_GPU_LIBS))
-  $1 $(if $(filter true,$(KEEP_OBJECT)),$(basename $1).o): \
+  $1 $(if $(filter true,$(KEEP_OBJECT)),$(call SMG_STEM,$1).o): \
     $(call SMG_USER_HEADER,$1) $(shell find $(SMG_ROOT)/stan/math/gpu -type f)
 endef
 
@@ -71,13 +91,19 @@ endef
 # With two versions of a model, gcc's usual budget for inlining runs out, which would slow
 # Stan's own code.
 SMG_INLINING = $(if $(findstring clang,$(CXX)),,--param=inline-unit-growth=100)
+# stanc's optimiser hides loops and functions from the rewriter, so it gets C++ without that.
+SMG_OPTIMISING = $(filter --O --O1 --Oexperimental,$(STANCFLAGS))
 define SMG_AUTO_RULES
   .INTERMEDIATE: $1.hpp $(if $(filter true,$(KEEP_OBJECT)),,$1.o)
   $1.o: $1.hpp $(SMG_REWRITER)
 	@echo ''
 	@echo '--- Compiling C++ code, with a device version ---'
-	$(SMG_SIGNS) $(SMG_HERE)/compile_model.sh $(SMG_REWRITER) $1.hpp $1.o \
-	  $$(COMPILE.cpp) $$(CXXFLAGS_PROGRAM) $$(SMG_INLINING)
+	@rm -f $1.gpu.hpp
+	$$(if $$(SMG_OPTIMISING),$$(WINE) $$(or $$(STANC),bin/stanc) \
+	  $$(filter-out $$(SMG_OPTIMISING),$$(STANCFLAGS)) --o=$1.gpu.hpp $1.stan 2> /dev/null)
+	$(SMG_SWITCHES) $(if $(filter $2,$(SMG_MODELS)),SMG_CALLS=1) \
+	  $(SMG_HERE)/compile_model.sh $(SMG_REWRITER) $1.hpp $1.o \
+	  $$(COMPILE.cpp) $$(CXXFLAGS_PROGRAM) $$(USER_INCLUDE) $$(SMG_INLINING)
 endef
 
 # The rewriter is named after its source, so checkouts and builds can share a CmdStan.
@@ -85,6 +111,7 @@ ifneq ($(strip $(SMG_AUTO_MODELS)),)
   SMG_REWRITER := bin/stan_math_gpu_rewriter_$(firstword \
     $(shell cat $(SMG_HERE)/rewriter/* $(SMG_HERE)/entrywise_rules.hpp | cksum))
   $(SMG_REWRITER):
+	@mkdir -p $(@D)
 	$(CXX) -std=c++17 -I $(SMG_ROOT) $(SMG_HERE)/rewriter/main.cpp -o $@.$$$$ && mv $@.$$$$ $@
 endif
 
@@ -94,7 +121,7 @@ SMG_STAMPED := $(sort $(SMG_LINKED) $(foreach goal,$(MAKECMDGOALS),$(if \
 $(foreach model,$(SMG_STAMPED),$(eval $(call SMG_STAMP_RULES,$(model))))
 $(foreach model,$(SMG_LINKED),$(eval $(call SMG_LIBRARY_RULES,$(model))))
 $(foreach model,$(SMG_MODELS),$(eval $(call SMG_FUNCTION_RULES,$(model))))
-$(foreach model,$(SMG_AUTO_MODELS),$(eval $(call SMG_AUTO_RULES,$(model:.exe=))))
+$(foreach model,$(SMG_AUTO_MODELS),$(eval $(call SMG_AUTO_RULES,$(call SMG_STEM,$(model)),$(model))))
 
 ifneq ($(SMG_STAMPED),)
   .PHONY: stan_math_gpu_always

@@ -2,20 +2,35 @@
 # Compiles a model with its device version, or failing that as stanc wrote it.
 #
 #   compile_model.sh REWRITER MODEL.hpp MODEL.o COMPILER [FLAGS]
+#
+# The device version is made from MODEL.gpu.hpp if that exists: stanc's C++ without
+# its optimisations. SMG_CALLS is set for a model that calls the library itself.
 rewriter=$1 source=$2 object=$3
 shift 3
 rewritten=${source%.hpp}.gpu.hpp
 log=${source%.hpp}.gpu.log
+trap 'rm -f "$rewritten"' EXIT
 rm -f "$log"
+[ -f "$rewritten" ] || cp "$source" "$rewritten"
 
-if ! report=$("$rewriter" "$source" "$rewritten"); then
-  echo "$report"
+if ! said=$("$rewriter" "$rewritten" "$rewritten"); then
+  reason=${said:-the rewriter failed}
 elif "$@" -x c++ -o "$object" "$rewritten" 2> "$log"; then
-  echo "$report"
-  rm -f "$rewritten" "$log"
+  echo "$said"
+  rm -f "$log"
   exit 0
 else
-  echo "stan-math-gpu: the device version does not compile; $log says why."
+  reason="its device version does not compile; $log says why"
 fi
-echo "stan-math-gpu: building the model as plain Stan."
-exec "$@" -x c++ -o "$object" "$source"
+
+if [ -n "${SMG_CALLS:-}" ]; then
+  echo "stan-math-gpu: only the model's own calls of the library use the device, since $reason."
+  reason=
+elif [ -n "${SMG_REQUIRE:-}" ]; then
+  echo "Error: STAN_MATH_GPU_REQUIRE is set, but the model can only be built as plain Stan, since $reason." >&2
+  exit 1
+else
+  # cmdstanpy shows a build's output if a line of it starts with this word.
+  echo "Warning: stan-math-gpu is building the model as plain Stan, since $reason." >&2
+fi
+"$rewriter" "$source" "$rewritten" "$reason" && "$@" -x c++ -o "$object" "$rewritten"

@@ -29,7 +29,6 @@ struct entrywise_rule {
 // Slopes at kinks and poles are Stan's: it gives sqrt and pow none at zero.
 // clang-format off
 inline constexpr entrywise_rule entrywise_rules[] = {
-    {"plus", "$0", {"1"}, entrywise_rule::from_integers},
     {"minus", "-$0", {"-1"}, entrywise_rule::from_integers},
     {"add", "$0 + $1", {"1", "1"}, entrywise_rule::from_integers},
     {"subtract", "$0 - $1", {"1", "-1"}, entrywise_rule::from_integers},
@@ -46,7 +45,7 @@ inline constexpr entrywise_rule entrywise_rules[] = {
     {"hypot", "hypot($0, $1)", {"$0 / $3", "$1 / $3"}},
     {"floor", "floor($0)"},
     {"ceil", "ceil($0)"},
-    {"step", "$0 >= 0"},
+    {"step", "!($0 < 0)"},
     {"square", "$0 * $0", {"2 * $0"}},
     {"sqrt", "sqrt($0)", {"$3 == 0 ? 0 : 1 / (2 * $3)"}},
     {"cbrt", "cbrt($0)", {"1 / (3 * $3 * $3)"}},
@@ -97,6 +96,12 @@ inline constexpr entrywise_rule entrywise_rules[] = {
     {"to_real", "$0", {"1"}},
 };
 // clang-format on
+
+/** Whether a tie gives the slope to the second operand. Stan gives it to the
+ * first if the second is data. */
+inline bool favours_last(std::string_view rule) {
+  return rule == "fmin" || rule == "fmax";
+}
 
 /** The rule of this name, or null. */
 inline const entrywise_rule* find_rule(std::string_view name) {

@@ -9,6 +9,7 @@
 #include <iostream>
 #include <vector>
 
+#include "stan/math/gpu/cmdstan/run_report.hpp"
 #include "stan/math/gpu/cmdstan/stan_math.hpp"
 #include "stan/math/gpu/matrix/context/current_stream.hpp"
 #include "stan/math/gpu/matrix/context/opencl_context_handle.hpp"
@@ -62,8 +63,10 @@ inline void print_profile_at_exit() {
 /** The first call opens the device, and names it. */
 inline void open_device_for_stan() {
   [[maybe_unused]] static const bool opened = [] {
+    caller_needs_fp64 = true;
     follow_stans_device();
     std::cerr << "stan-math-gpu: " + gpu::opencl_context.description() + "\n";
+    run_report::get().name_device(current_device().info.name);
     // This comes after the driver's own handlers, and so runs before them.
     if (switch_setting("STAN_OPENCL_PROFILE"))
       std::atexit([] { print_profile(gpu::opencl_context.profile()); });
@@ -76,6 +79,7 @@ class stan_operation : public operation {
  public:
   explicit stan_operation(const char* name) : operation(name) {
     open_device_for_stan();
+    run_report::get().note_function(name);
   }
 };
 

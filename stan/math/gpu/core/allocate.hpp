@@ -10,16 +10,20 @@
 #include <type_traits>
 
 #include "stan/math/gpu/core/view_argument.hpp"
+#include "stan/math/gpu/runtime/discovery/device_choice.hpp"
 
 namespace stan::math::gpu::detail {
 
 template <typename T>
 void require_precision(const device_info& info) {
   if (std::is_same_v<T, double> && !info.fp64) {
-    fail_opencl(
-        CL_INVALID_DEVICE, info.name,
-        " has no double precision (fp64). Use matrix_gpu_f (float32), or "
-        "select another device with OPENCL_PLATFORM_ID and OPENCL_DEVICE_ID");
+    fail_opencl(CL_INVALID_DEVICE, info.name,
+                " has no double precision (fp64). ",
+                caller_needs_fp64.load()
+                    ? "Install PoCL (pocl-opencl-icd) to run on the CPU"
+                    : "Use matrix_gpu_f (float32)",
+                ", or select another device with OPENCL_PLATFORM_ID and "
+                "OPENCL_DEVICE_ID");
   }
 }
 
@@ -57,7 +61,8 @@ view<T> allocate(stream& on, index rows, index cols) {
     fail_opencl(CL_INVALID_BUFFER_SIZE, "a ", shape(rows, cols),
                 " matrix needs ", wanted, " bytes, but the limit on ",
                 info.name, " is ", info.largest_allocation, " bytes, and ",
-                largest_extent, " rows or columns");
+                largest_extent, " rows or columns. ",
+                memory_advice::or_else("Work on it in parts, or in float"));
   }
   // Whole cache lines, but no stride that maps all columns to one cache set.
   index stride = rows == 1 ? 1 : round_up(rows, rows < 256 ? 2 : 16);

@@ -55,7 +55,7 @@ struct cluster_state {
       if (job.size() % cols == 0) grid_cols = cols;
     }
     if (job.size() > 1)
-      starpu_mpi_init_comm(nullptr, nullptr, 0, MPI_COMM_WORLD);
+      starpu_mpi_init_comm(nullptr, nullptr, 0, job.for_tiles());
   }
 
   /** Until all ranks end too, this one makes their calls fail. */

@@ -57,6 +57,7 @@ class ranks {
   ranks() {
     if (!start_mpi()) return;
     MPI_Comm_dup(MPI_COMM_WORLD, &all_);
+    MPI_Comm_dup(MPI_COMM_WORLD, &for_tiles_);
     MPI_Comm_rank(all_, &rank_);
     MPI_Comm_size(all_, &size_);
     MPI_Comm host = MPI_COMM_NULL;
@@ -68,7 +69,9 @@ class ranks {
   }
 
   ~ranks() {
-    if (all_ != MPI_COMM_NULL) MPI_Comm_free(&all_);
+    if (all_ == MPI_COMM_NULL) return;
+    MPI_Comm_free(&all_);
+    MPI_Comm_free(&for_tiles_);
   }
 
   ranks(const ranks&) = delete;
@@ -78,6 +81,9 @@ class ranks {
   int size() const { return size_; }
   int rank_on_host() const { return rank_on_host_; }
   int size_on_host() const { return size_on_host_; }
+
+  /** StarPU's communicator, on which no message of the user's can arrive. */
+  MPI_Comm for_tiles() const { return for_tiles_; }
 
   index least(index value) const {
     if (size_ > 1)
@@ -174,6 +180,7 @@ class ranks {
   static inline std::atomic<bool> is_in_use{false};
   claim claim_;
   MPI_Comm all_ = MPI_COMM_NULL;
+  MPI_Comm for_tiles_ = MPI_COMM_NULL;
   int rank_ = 0;
   int size_ = 1;
   int rank_on_host_ = 0;

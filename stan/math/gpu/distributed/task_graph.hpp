@@ -66,8 +66,9 @@ class task_graph {
                sizeof(void*), STARPU_PRIORITY, priority, STARPU_EXECUTE_ON_NODE,
                rank, 0);
     };
-    cluster_.job.size() > 1 ? insert(starpu_mpi_task_insert, MPI_COMM_WORLD)
-                            : insert(starpu_task_insert);
+    cluster_.job.size() > 1
+        ? insert(starpu_mpi_task_insert, cluster_.job.for_tiles())
+        : insert(starpu_task_insert);
   }
 
   /**
@@ -78,7 +79,7 @@ class task_graph {
   void end_step(index steps) {
     constexpr index look_ahead = 3, lone_tasks = 10000;
     const bool is_alone = cluster_.job.size() == 1;
-    if (!is_alone) starpu_mpi_cache_flush_all_data(MPI_COMM_WORLD);
+    if (!is_alone) starpu_mpi_cache_flush_all_data(cluster_.job.for_tiles());
     steps_ = steps;
     step_ends_.push_back(submitted_);
     while (step_ends_.size() > look_ahead &&
@@ -93,7 +94,7 @@ class task_graph {
    */
   void finish() {
     if (cluster_.job.size() > 1)
-      starpu_mpi_cache_flush_all_data(MPI_COMM_WORLD);
+      starpu_mpi_cache_flush_all_data(cluster_.job.for_tiles());
     while (step_ends_.size() > 1) await_step();
     starpu_task_wait_for_all();
     if (steps_ > 0) report(1);

@@ -46,8 +46,9 @@ class tiled_matrix {
         starpu_matrix_data_register(&handle, -1, 0, height(i), height(i),
                                     width(j), sizeof(double));
         if (size > 1)
-          starpu_mpi_data_register(handle, cluster_->next_tag++,
-                                   cluster_->owner(i, j));
+          starpu_mpi_data_register_comm(handle, cluster_->next_tag++,
+                                        cluster_->owner(i, j),
+                                        cluster_->job.for_tiles());
       }
     }
   }

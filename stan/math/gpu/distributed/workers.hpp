@@ -25,7 +25,8 @@ struct worker_devices {
    */
   static worker_devices choose(const ranks& job) {
     const std::vector<platform_info> platforms = query_platforms();
-    const device_request request = configured_request();
+    device_request request = configured_request();
+    request.needs_fp64 = true;
     const device_info best =
         choose_device(platforms, request, driver_advice).info;
     require_precision<double>(best);
@@ -35,7 +36,7 @@ struct worker_devices {
       for (const device_info& d : platform.devices) {
         if (d.is_cpu() != best.is_cpu()) continue;
         if (d.platform_id == best.platform_id &&
-            preference(d) == preference(best) &&
+            preference(d, request) == preference(best, request) &&
             request.device.admits(d.device_id))
           all.push_back(number);
         ++number;
@@ -74,6 +75,7 @@ class workers {
                                 mebibytes > 0 ? "40" : "0");
     starpu_conf settings;
     starpu_conf_init(&settings);
+    settings.precedence_over_environment_variables = 1;
     settings.sched_policy_name = "prio";
     settings.ncpus = settings.ncuda = settings.catch_signals = 0;
     settings.nopencl = (std::min)(static_cast<int>(devices.numbers.size()),

@@ -37,9 +37,18 @@ struct elimination_overflow : std::domain_error {
   using std::domain_error::domain_error;
 };
 
+/** Set by a binding whose language counts from 0, and writes A[i, j]. */
+inline bool entries_count_from_zero = false;
+
 inline std::string entry_name(const char* name, std::int64_t i,
                               std::int64_t j) {
-  return text(name, "(", i + 1, ", ", j + 1, ")");
+  return entries_count_from_zero ? text(name, "[", i, ", ", j, "]")
+                                 : text(name, "(", i + 1, ", ", j + 1, ")");
+}
+
+/** The number by which a message calls row i. */
+inline std::int64_t row_number(std::int64_t i) {
+  return entries_count_from_zero ? i : i + 1;
 }
 
 /** A NaN's sign differs between devices, and means nothing. */
@@ -128,14 +137,17 @@ inline void require_nonnegative(const char* name, double value) {
   fail<std::domain_error>("the ", values, " of A did not converge");
 }
 
-/** From a QR factorisation: the square of each column's length over that of
- * R(j, j). */
+/**
+ * Throws for the first column that depends on the earlier ones. With R's
+ * columns scaled to length 1, `squares` has the squared length of each column
+ * of R^-1: that of the terms that cancel to leave R(j, j), over R(j, j)^2.
+ */
 template <typename T>
-void require_independent(const std::vector<T>& ratios) {
-  const double tolerance = 32 * roundoff<T>;
-  for (std::size_t j = 0; j < ratios.size(); ++j) {
-    if (is_finite(ratios[j]) &&
-        ratios[j] * tolerance * tolerance * static_cast<double>(j + 4) < 1)
+void require_independent(const std::vector<T>& squares) {
+  const double tolerance = 16 * roundoff<T>;
+  for (std::size_t j = 0; j < squares.size(); ++j) {
+    if (is_finite(squares[j]) &&
+        squares[j] * tolerance * tolerance * static_cast<double>(j + 4) < 1)
       continue;
     fail<std::domain_error>(
         "column ", j + 1, " of A ",

@@ -15,7 +15,7 @@ R"=====(
 #define COMPENSATED_SUM 1  // the extra is the rounding error so far
 #define MAX 2
 #define ARGMAX 3       // the extra is the first row with the largest value
-#define LOG_SUM_EXP 4  // the value is the largest x, the extra the sum of exp(x - value)
+#define LOG_SUM_EXP 4  // the value is the largest x, the extra the others' sum of exp(x - value)
 
 #if REDUCTION == ARGMAX
 typedef int extra_type;
@@ -52,7 +52,7 @@ HELPER partial combine(partial a, partial b) {
   const bool b_leads = is_larger(b.value, a.value);
   const real ratio = a.value == b.value ? 1 : exp(-fabs(a.value - b.value));
   return make_partial(b_leads ? b.value : a.value,
-                      b_leads ? fma(a.extra, ratio, b.extra) : fma(b.extra, ratio, a.extra));
+                      b_leads ? fma(1 + a.extra, ratio, b.extra) : fma(1 + b.extra, ratio, a.extra));
 #else
   const bool b_leads = is_larger(b.value, a.value) ||
                        (REDUCTION == ARGMAX && !is_larger(a.value, b.value) && b.extra < a.extra);
@@ -62,7 +62,7 @@ HELPER partial combine(partial a, partial b) {
 
 HELPER real final_value(partial p) {
   if (REDUCTION == COMPENSATED_SUM) return p.value + p.extra;
-  if (REDUCTION == LOG_SUM_EXP) return p.value + log((real)p.extra);
+  if (REDUCTION == LOG_SUM_EXP) return p.value + log1p((real)p.extra);
   return p.value;
 }
 

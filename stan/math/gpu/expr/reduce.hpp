@@ -57,7 +57,7 @@ void reduce(stream& on, reduction kind, results wanted, const view<T>& c,
   if (c.empty()) return;
   const bool is_argmax = kind == reduction::argmax;
   const bool is_sum = kind == reduction::sum;
-  const reduce_pass<T> first(on, kind, f, D, is_argmax ? "i" : "1");
+  const reduce_pass<T> first(on, kind, f, D, is_argmax ? "i" : "0");
   const index slices = first.slices();
   if (slices == 1 && (wanted == results::per_column || D.cols == 1))
     return first.enqueue(c, places.as<void>(), 1, 0, divisor);
@@ -80,12 +80,20 @@ void reduce(stream& on, reduction kind, results wanted, const view<T>& c,
     partials.add(extras);
   }
   reduce_pass<T>(on, is_sum ? reduction::compensated_sum : kind, partials,
-                 partials.views().front(),
-                 has_extras ? "x1"
-                 : is_sum   ? "0"
-                            : "1")
+                 partials.views().front(), has_extras ? "x1" : "0")
       .in_one_slice()
       .enqueue(c, places.as<void>(), 1, 0, divisor);
+}
+
+/** A row with the largest |entry| of each column, for a matrix that is not
+ * empty. */
+template <typename T>
+view<T> column_magnitudes(stream& on, const view<T>& A) {
+  view<T> largest = allocate<T>(on, 1, A.cols);
+  domain D = A.template as<void>();
+  D.stored = {};
+  reduce(on, reduction::max, results::per_column, largest, {"fabs(x0)", A}, D);
+  return largest;
 }
 
 /** Waits for the largest |entry| of a matrix that is not empty. */

@@ -10,6 +10,7 @@
 
 #include "stan/math/gpu/backend/portable/cholesky/copy_symmetric.hpp"
 #include "stan/math/gpu/fun/triangular.hpp"
+#include "stan/math/gpu/lapack/headroom.hpp"
 #include "stan/math/gpu/lapack/potrf.hpp"
 
 namespace stan::math::gpu {
@@ -92,8 +93,12 @@ basic_matrix_gpu<T> mdivide_left_spd(const view_gpu<T>& A,
   detail::require_multipliable("A", A, "B", B);
   if (A.size() == 0) return B;
   detail::deferred_checks<T> checks(op.on());
-  const auto X = clone(op.on(), detail::view_of(B));
-  potrs(op.on(), regular_cholesky(checks, "A", detail::view_of(A)), X);
+  const auto L = regular_cholesky(checks, "A", detail::view_of(A));
+  const auto X =
+      with_headroom(op.on(), detail::view_of(B), [&](const auto& rhs) {
+        potrs(op.on(), L, rhs);
+        return rhs;
+      });
   checks.wait();
   return adopt(X);
 }

@@ -8,6 +8,7 @@
 #ifdef STAN_MATH_GPU
 
 #include "stan/math/gpu/fun/lu.hpp"
+#include "stan/math/gpu/lapack/headroom.hpp"
 #include "stan/math/gpu/matrix/basic_matrix_gpu.hpp"
 
 namespace stan::math::gpu {
@@ -74,7 +75,9 @@ basic_matrix_gpu<T> mdivide_left(const view_gpu<T>& A, const view_gpu<T>& B) {
   if (A.size() == 0) return B;
   const auto& b = detail::view_of(B);
   return solve_by_lu(op.on(), A, [&](const auto& f, const auto& d) {
-    return getrs(op.on(), f, scaled_rows(op.on(), d, b));
+    return with_headroom(op.on(), b, [&](const auto& rhs) {
+      return getrs(op.on(), f, scaled_rows(op.on(), d, rhs));
+    });
   });
 }
 
@@ -86,8 +89,9 @@ basic_matrix_gpu<T> mdivide_right(const view_gpu<T>& B, const view_gpu<T>& A) {
   detail::require_multipliable("B", B, "A", A);
   if (A.size() == 0) return B;
   return solve_by_lu(op.on(), A, [&](const auto& f, const auto& d) {
-    const auto Xt =
-        getrs_transposed(op.on(), f, detail::view_of(B).transpose());
+    const auto Xt = with_headroom(
+        op.on(), detail::view_of(B).transpose(),
+        [&](const auto& rhs) { return getrs_transposed(op.on(), f, rhs); });
     return scale_columns(op.on(), clone(op.on(), Xt.transpose()), d);
   });
 }

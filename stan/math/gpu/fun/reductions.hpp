@@ -7,6 +7,7 @@
 
 #include "stan/math/gpu/expr/reduce.hpp"
 #include "stan/math/gpu/matrix/basic_matrix_gpu.hpp"
+#include "stan/math/gpu/support/rounding_rules.hpp"
 
 namespace stan::math::gpu {
 
@@ -23,18 +24,32 @@ T total(const char* name, const char* formula, const view<T>& A,
   return download_entry(op.on(), result);
 }
 
+/** The same for a formula that is linear in x0. If that overflows on the way,
+ * it takes a second pass. */
+template <typename T, typename... More>
+T linear_total(const char* name, const char* formula, const view<T>& A,
+               const More&... more) {
+  const T value = total(name, formula, A, more...);
+  if (is_finite(value)) return value;
+  constexpr auto factor = static_cast<T>(sum_headroom);
+  const device_operation op(name, A);
+  const view<T> scaled = allocate_like(op.on(), A).within(A.stored);
+  map(op.on(), scaled, {"x0 / s0", A, factor});
+  return factor * total(name, formula, scaled, more...);
+}
+
 }  // namespace detail
 
 /** The sum of all entries. */
 template <typename T>
 T sum(const view_gpu<T>& A) {
-  return detail::total("sum", "x0", detail::view_of(A));
+  return detail::linear_total("sum", "x0", detail::view_of(A));
 }
 
 /** The sum of the diagonal. */
 template <typename T>
 T trace(const view_gpu<T>& A) {
-  return detail::total("trace", "x0", detail::view_of(A).diagonal());
+  return detail::linear_total("trace", "x0", detail::view_of(A).diagonal());
 }
 
 /** The sum of the squares of all entries. */
@@ -51,7 +66,7 @@ T dot_product(const view_gpu<T>& u, const view_gpu<T>& v) {
   detail::require_vector("v", v, u.size());
   const auto x = detail::view_of(u).as_column();
   const auto y = detail::view_of(v).as_column();
-  return detail::total("dot_product", "x0 * x1", x.within(y.stored), y);
+  return detail::linear_total("dot_product", "x0 * x1", x.within(y.stored), y);
 }
 
 /** The sum of each row, as a column. */

@@ -47,28 +47,9 @@ class array_gpu {
   /** Makes a named formula another one. No matrix changes. */
   array_gpu& operator=(const array_gpu&) & = default;
 
-  /** `A.array() = f` writes to A, as do `+=`, `-=`, `*=` and `/=`. */
+  /** Writes to the matrix whose array() this is. @throw std::invalid_argument
+   * unless that is writable */
   void operator=(const array_gpu& f) && { write(f); }  // NOLINT
-  /** Adds a formula or a number to the matrix. */
-  template <typename X>
-  void operator+=(const X& x) && {
-    write(*this + x);
-  }
-  /** Subtracts one. */
-  template <typename X>
-  void operator-=(const X& x) && {
-    write(*this - x);
-  }
-  /** Multiplies by one, entry by entry. */
-  template <typename X>
-  void operator*=(const X& x) && {
-    write(*this * x);
-  }
-  /** Divides by one. */
-  template <typename X>
-  void operator/=(const X& x) && {
-    write(*this / x);
-  }
 
   /// @cond
   using pointer = typename detail::node<T>::pointer;
@@ -82,6 +63,60 @@ class array_gpu {
 
   pointer root_;
   bool is_writable_;
+};
+
+/**
+ * What `A.array()` gives for a writable A. Assigning to it writes to A, also
+ * once `auto` has given it a name. An array_gpu made from it is an ordinary
+ * formula.
+ */
+template <typename T>
+class writable_array_gpu : public array_gpu<T> {
+ public:
+  /** Another name for the same entries. */
+  writable_array_gpu(const writable_array_gpu&) = default;
+
+  /** Writes a formula to the matrix. */
+  writable_array_gpu& operator=(const array_gpu<T>& f) {
+    array_gpu<T>(*this) = f;
+    return *this;
+  }
+  /** Copies entries to the matrix. */
+  writable_array_gpu& operator=(
+      const writable_array_gpu&
+          f) {  // NOLINT: self-assignment is one more overlap
+    array_gpu<T>(*this) = f;
+    return *this;
+  }
+  /** Adds a formula or a number to the matrix. */
+  template <typename X>
+  writable_array_gpu& operator+=(const X& x) {
+    return *this = *this + x;
+  }
+  /** Subtracts one. */
+  template <typename X>
+  writable_array_gpu& operator-=(const X& x) {
+    return *this = *this - x;
+  }
+  /** Multiplies by one, entry by entry. */
+  template <typename X>
+  writable_array_gpu& operator*=(const X& x) {
+    return *this = *this * x;
+  }
+  /** Divides by one. */
+  template <typename X>
+  writable_array_gpu& operator/=(const X& x) {
+    return *this = *this / x;
+  }
+
+  /** Itself, for code that takes matrices too. */
+  writable_array_gpu array() { return *this; }
+  using array_gpu<T>::array;
+
+  /// @cond
+  explicit writable_array_gpu(const detail::view<T>& entries)
+      : array_gpu<T>(detail::view_node(entries), true) {}
+  /// @endcond
 };
 
 namespace detail {
@@ -154,6 +189,7 @@ void array_gpu<T>::write(const array_gpu& f) const {
 
 namespace stan::math {
 using gpu::array_gpu;
+using gpu::writable_array_gpu;
 }  // namespace stan::math
 
 #endif  // STAN_MATH_GPU

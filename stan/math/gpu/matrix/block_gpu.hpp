@@ -118,9 +118,7 @@ class block_gpu : public view_gpu<T> {
   }
   /** Starts a formula, which can also be assigned to, as in `A.array() *=
    * B.array()`. */
-  array_gpu<T> array() {
-    return array_gpu<T>(detail::view_node(this->view_), true);
-  }
+  writable_array_gpu<T> array() { return writable_array_gpu<T>(this->view_); }
   /** The writable diagonal. */
   block_gpu diagonal() { return writable(view_gpu<T>::diagonal()); }
   /** The writable transpose. */

@@ -15,7 +15,6 @@
 #include <Eigen/QR>
 #include <Eigen/SVD>
 #endif
-#include <unsupported/Eigen/BVH>
 
 namespace stan::math::gpu::detail {
 

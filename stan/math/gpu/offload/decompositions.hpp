@@ -123,7 +123,7 @@ detail::plain<D> generalized_inverse(const Eigen::MatrixBase<D>& A) {
   return detail::dispatch(
       uses_device(function::generalized_inverse, A.rows(), A.cols(), 1),
       [](const auto& a) { return generalized_inverse(a); },
-      [&] { return detail::host_svd<typename D::Scalar>(A, true).inverse(); },
+      [&] { return detail::host_generalized_inverse<typename D::Scalar>(A); },
       A);
 }
 

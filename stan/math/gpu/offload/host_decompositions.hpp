@@ -2,13 +2,12 @@
 #ifndef STAN_MATH_GPU_OFFLOAD_HOST_DECOMPOSITIONS_HPP_
 #define STAN_MATH_GPU_OFFLOAD_HOST_DECOMPOSITIONS_HPP_
 
-#include <algorithm>
 #include <cmath>
-#include <limits>
 #include <tuple>
 #include <vector>
 
 #include "stan/math/gpu/offload/host.hpp"
+#include "stan/math/gpu/support/rounding_rules.hpp"
 
 namespace stan::math::gpu::detail {
 
@@ -47,16 +46,25 @@ class host_qr {
 
   column_major<T> solve(column_major<T> B) const {
     const Eigen::Index n = R_.cols();
-    std::vector<T> ratios(n);
-    for (Eigen::Index j = 0; j < n; ++j)
-      ratios[j] = (R_.col(j) / R_(j, j)).squaredNorm();
-    require_independent(ratios);
+    column_major<T> unit = R_;
+    for (Eigen::Index j = 0; j < n; ++j) unit.col(j).stableNormalize();
+    std::vector<T> squares(n);
+    for (Eigen::Index j = 0; j < n; ++j) {
+      squares[j] = unit.topLeftCorner(j + 1, j + 1)
+                       .template triangularView<Eigen::Upper>()
+                       .solve(host_vector<T>::Unit(j + 1, j))
+                       .squaredNorm();
+    }
+    require_independent(squares);
     if (n == 0 || B.cols() == 0) return column_major<T>(n, B.cols());
+    const host_vector<T> factors = B.cwiseAbs().colwise().maxCoeff().unaryExpr(
+        [](T x) { return x > near_overflow<T> ? headroom<T> : T{1}; });
+    B.array().rowwise() /= factors.transpose().array();
     B.applyOnTheLeft(qr_.householderQ().transpose());
     column_major<T> X = signs_.asDiagonal() * B.topRows(n);
     for (Eigen::Index j = 0; j < X.cols(); ++j)
       R_.template triangularView<Eigen::Upper>().solveInPlace(X.col(j));
-    return X;
+    return X * factors.asDiagonal();
   }
 
  private:
@@ -109,21 +117,32 @@ struct host_svd {
     V = f.matrixV() * signs.asDiagonal();
   }
 
-  column_major<T> inverse() const {
-    if (values.size() == 0) return column_major<T>(V.rows(), U.rows());
-    const T limit = std::numeric_limits<T>::epsilon() *
-                    static_cast<T>((std::max)(U.rows(), V.rows())) * values(0);
-    const Eigen::Index rank = (values.array() > limit).count();
-    const column_major<T> divided =
-        U.leftCols(rank).transpose().array().colwise() /
-        values.head(rank).array();
-    return V.leftCols(rank) * divided;
-  }
-
   column_major<T> U;
   host_vector<T> values;
   column_major<T> V;
 };
+
+/** The Moore-Penrose inverse, at the rank that svd_gpu would find. It works in
+ * double, which keeps a float's small columns. */
+template <typename T>
+column_major<T> host_generalized_inverse(const column_major<T>& A) {
+  if (A.size() == 0) return column_major<T>(A.cols(), A.rows());
+  const column_major<double> exact = A.template cast<double>();
+  const host_svd<double> f(exact, true);
+  const host_vector<double> lengths = exact.colwise().stableNorm();
+  column_major<double> divided = f.U.transpose();
+  for (Eigen::Index k = 0; k < f.values.size(); ++k) {
+    const double scale = lengths.cwiseProduct(f.V.col(k)).stableNorm();
+    if (adds_to_rank(f.values(k), scale, f.values(0),
+                     rank_tolerance<T>(A.rows(), A.cols()), A.rows(),
+                     A.cols())) {
+      divided.row(k) /= f.values(k);
+    } else {
+      divided.row(k).setZero();
+    }
+  }
+  return (f.V * divided).template cast<T>();
+}
 
 }  // namespace stan::math::gpu::detail
 #endif  // STAN_MATH_GPU_OFFLOAD_HOST_DECOMPOSITIONS_HPP_

@@ -71,6 +71,7 @@ class gp_gpu {
                                       factors_.both);
     const auto count = detail::eigen_index(parameter_count(formula_of(k_)) + 1);
     if (size() == 0) return {0, Eigen::VectorXd::Zero(count), {0, 1}};
+    const detail::memory_advice advice(detail::exact_gp_advice);
     detail::deferred_checks<T> checks(op.on(), 1 + count);
     return await_gp_gradient(checks, on_device(op), factors_, sigma_,
                              detail::allocate<T>(op.on(), size(), size()));
@@ -90,6 +91,16 @@ class gp_gpu {
                                detail::view_of(X_new));
   }
 
+  /** That mean alone, in O(n) for each point. */
+  basic_matrix_gpu<T> predict_mean(const view_gpu<T>& X_new) const {
+    const detail::device_operation op("gp_gpu::predict_mean", factors_.X,
+                                      factors_.both, X_new);
+    require_points("X_new", X_new);
+    if (X_new.rows() == 0 || size() == 0) return {X_new.rows(), 1};
+    return adopt(
+        await_gp_mean(on_device(op), factors_, detail::view_of(X_new)));
+  }
+
   /** The posterior covariance of the function there. It is exactly symmetric.
    */
   basic_matrix_gpu<T> predict_covariance(const view_gpu<T>& X_new) const {
@@ -106,8 +117,8 @@ class gp_gpu {
 
   /**
    * Joint draws of the function there, one a column. A posterior covariance is
-   * often singular, so it gets the least jitter on its diagonal with which it
-   * can be factored.
+   * often singular, so its diagonal gets the least share of the prior variances
+   * with which it can be factored.
    */
   basic_matrix_gpu<T> draw(const view_gpu<T>& X_new, std::int64_t draws,
                            rng_gpu& rng) const {
@@ -133,6 +144,7 @@ class gp_gpu {
                                       y_);
     if (size() == 0) return {{0, 1}, {0, 1}, {0, 1}, 0};
     detail::stream& on = op.on();
+    const detail::memory_advice advice(detail::exact_gp_advice);
     const int unit = on_device(op).unit();
     const auto column = [&] { return detail::allocate<T>(on, size(), 1); };
     // With W = K^-1 = U U^T and a = W y, the variance is 1 / W(i, i), and the

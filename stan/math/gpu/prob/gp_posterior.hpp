@@ -36,6 +36,11 @@ struct gp_prediction {
 
 namespace detail {
 
+inline constexpr const char* exact_gp_advice =
+    "An exact Gaussian process takes up to two n x n matrices: use fewer "
+    "points, Vecchia's approximation (vecchia_gpu), or several devices "
+    "(distributed.hpp)";
+
 /** One sigma for all points, or one for each. */
 struct gp_noise {
   double common = 0;
@@ -83,6 +88,7 @@ gp_factors<T> factor_gp(deferred_checks<T>& checks,
   const index old = known.size();
   const index added = X.rows - old;
   const view<T> X2 = X.below(old);
+  const memory_advice advice(exact_gp_advice);
   gp_factors<T> f{X, allocate<T>(on, X.rows + 1, X.rows)};
   if (X.rows == 0) return f;
   checks.require_finite_rows("X", X2, "y", y);
@@ -127,6 +133,7 @@ gp_gradient<T> await_gp_gradient(deferred_checks<T>& checks,
   stream& on = k.on();
   const index n = f.size();
   const index count = parameter_sum_count(k.program());
+  const memory_advice advice(exact_gp_advice);
   const view<T> d_y = allocate<T>(on, n, 1);
   enqueue_density(checks, f.L(), f.z());
   {
@@ -191,8 +198,8 @@ double variance_rounding(index n) {
 }
 
 [[noreturn]] inline void fail_negative_variance(index row, double variance) {
-  fail<std::domain_error>("the variance at row ", row + 1, " of X_new is ",
-                          number(variance),
+  fail<std::domain_error>("the variance at row ", row_number(row),
+                          " of X_new is ", number(variance),
                           ". The covariance function is not positive definite "
                           "at these points (periodic is so in one dimension "
                           "only), or sigma is too small for the precision");
@@ -218,14 +225,50 @@ void clamp_variances(deferred_checks<T>& checks, const view<T>& variance,
   map(on, variance, {"x0 < 0 ? 0 : x0", variance});
 }
 
-/** Waits for the posterior at some points. They go in chunks of bounded memory.
- */
+/** Calls `work(V, part)` for chunks of m new points, in bounded memory. V has n
+ * rows and a column for each point, and `part(A)` gives their rows of A. */
+template <typename T, typename Work>
+void in_chunks(stream& on, index n, index m, Work work) {
+  constexpr index chunk_entries = index{1} << 25;
+  const index entries =
+      (std::min<index>)(chunk_entries,
+                        on.device().info.largest_allocation / 16);
+  const index chunk = (std::min)(m, round_up(entries / (n + 1), 256));
+  const view<T> workspace = allocate<T>(on, n, chunk);
+  for (index first = 0; first < m; first += chunk) {
+    const view<T> V = workspace.left((std::min)(chunk, m - first));
+    work(V,
+         [&](const view<T>& A) { return A.block(first, 0, V.cols, A.cols); });
+  }
+}
+
+/** Waits for the posterior mean at some points. */
+template <typename T>
+view<T> await_gp_mean(const device_covariance<T>& k, const gp_factors<T>& f,
+                      const view<T>& X_new) {
+  stream& on = k.on();
+  const view<T> points = full(on, X_new);
+  deferred_checks<T> checks(on);
+  checks.require_finite("X_new", points);
+  const view<T> weights = clone(on, f.z());  // K^-1 y
+  trsm(on, lower_triangle(f.L()).transpose(), weights);
+  view<T> mean = allocate<T>(on, points.rows, 1);
+  in_chunks<T>(on, f.size(), points.rows,
+               [&](const view<T>& V, const auto& part) {
+                 k.evaluate(V, f.X, part(points));
+                 gemv(on, 1, V.transpose(), weights, 0, part(mean));
+               });
+  rescale(on, mean, k.unit());
+  checks.wait();
+  return mean;
+}
+
+/** Waits for the posterior at some points. */
 template <typename T>
 gp_prediction<T> await_gp_prediction(deferred_checks<T>& checks,
                                      const device_covariance<T>& k,
                                      const gp_factors<T>& f,
                                      const view<T>& X_new) {
-  constexpr index chunk_entries = index{1} << 25;
   stream& on = k.on();
   const view<T> points = full(on, X_new);
   const index m = points.rows;
@@ -234,21 +277,12 @@ gp_prediction<T> await_gp_prediction(deferred_checks<T>& checks,
   const view<T> prior = allocate<T>(on, m, 1);
   k.variances(prior, points);
   const view<T> variance = clone(on, prior);
-  const index entries =
-      (std::min<index>)(chunk_entries,
-                        on.device().info.largest_allocation / 16);
-  const index chunk = (std::min)(m, round_up(entries / (f.size() + 1), 256));
-  const view<T> workspace = allocate<T>(on, f.size(), chunk);
-  for (index first = 0; first < m; first += chunk) {
-    const view<T> V = workspace.left((std::min)(chunk, m - first));
-    const auto part = [&](const view<T>& A) {
-      return A.block(first, 0, V.cols, A.cols);
-    };
+  in_chunks<T>(on, f.size(), m, [&](const view<T>& V, const auto& part) {
     whiten_covariances(k, f, part(points), V);
     gemv(on, 1, V.transpose(), f.z(), 0, part(mean));  // mean = V^T z
     sum_columns(on, part(variance).transpose(), {"x0 * x0", V}, -1,
                 1);  // variance -= V^T V
-  }
+  });
   clamp_variances(checks, variance, prior, f.size(), k.unit());
   rescale(on, mean, k.unit());
   rescale(on, variance, 2 * k.unit());
@@ -273,6 +307,9 @@ joint_posterior<T> await_joint_posterior(const device_covariance<T>& k,
   const index m = points.rows;
   deferred_checks<T> checks(on);
   checks.require_finite("X_new", points);
+  const memory_advice advice(
+      "A joint posterior takes a matrix for all pairs of new points: use "
+      "fewer, or predict() for their variances alone");
   const view<T> V = allocate<T>(on, f.size(), m);
   const view<T> C = allocate<T>(on, m, m);
   whiten_covariances(k, f, points, V);
@@ -285,18 +322,19 @@ joint_posterior<T> await_joint_posterior(const device_covariance<T>& k,
   return {product(on, V.transpose(), f.z()), C, prior};
 }
 
-/** The lower factor of the covariance plus jitter, which starts at the size of
- * its rounding. */
+/** The lower factor of the covariance plus jitter. Each point's starts at the
+ * rounding of its own prior variance. */
 template <typename T>
 view<T> jittered_factor(stream& on, const joint_posterior<T>& posterior) {
   const view<T>& C = posterior.covariance;
-  const double scale = (std::max)(largest_magnitude(on, posterior.prior),
-                                  (std::numeric_limits<T>::min)());
   const double most = 100 * std::sqrt(roundoff<T>);
   view<T> L = allocate_like(on, C).lower();
   for (double jitter = 16 * roundoff<T>;; jitter *= 16) {
     deferred_checks<T> checks(on);
-    map(on, L, {"i == j ? x0 + s0 : x0", C, jitter * scale});
+    map(on, L,
+        {"i == j ? x0 + fmax(s0 * x1, s1) : x0", C,
+         posterior.prior.repeat(C.cols), jitter,
+         (std::numeric_limits<T>::min)()});
     potrf(on, L,
           16 * jitter > most
               ? checks.require_definite("the posterior covariance", C.rows)

@@ -30,9 +30,9 @@ inline std::string choice_setting(const char* name,
 }
 
 inline bool switch_setting(const char* name) {
-  const std::string value = choice_setting(
-      name, {"true", "1", "yes", "on", "false", "0", "no", "off"});
-  return value == "true" || value == "1" || value == "yes" || value == "on";
+  return parse_switch(choice_setting(name, {"true", "1", "yes", "on", "false",
+                                            "0", "no", "off"}))
+      .value_or(false);
 }
 
 /** The variable's value, given in MiB, as bytes. */

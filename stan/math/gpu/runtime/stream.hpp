@@ -1,4 +1,3 @@
-// A user's file may ask for OpenCL 2 or later, which deprecates 1.2's only way.
 #ifndef STAN_MATH_GPU_RUNTIME_STREAM_HPP_
 #define STAN_MATH_GPU_RUNTIME_STREAM_HPP_
 
@@ -18,6 +17,7 @@
 
 namespace stan::math::gpu::detail {
 
+// A user's file may ask for OpenCL 2 or later, which deprecates 1.2's only way.
 #ifdef __GNUC__
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
@@ -87,6 +87,11 @@ class stream {
 
   /** A new buffer, which the caller must release. */
   cl_mem create_buffer(std::size_t bytes, cl_mem_flags flags = 0) {
+    // The driver frees a buffer only once the work queued on it is done.
+    constexpr std::size_t most_awaiting_release = std::size_t{128} << 20;
+    if (device_.pool.bytes_released() - released_at_wait_.load() >
+        most_awaiting_release)
+      finish();
     // A CPU driver that allocates at first use may abort if it then cannot.
     if (device_.info.is_cpu()) flags |= CL_MEM_ALLOC_HOST_PTR;
     cl_mem buffer = nullptr;
@@ -169,6 +174,7 @@ class stream {
   void note_wait() {
     ++counters.waits;
     launches_queued_ = 0;
+    released_at_wait_ = device_.pool.bytes_released();
   }
 
  private:
@@ -184,13 +190,15 @@ class stream {
         code, device_.info.name, " is out of memory in ", name, ", with ",
         bytes_wanted > 0 ? text(bytes_wanted, " bytes wanted and ") : "",
         device_.pool.usage().in_use, " of its ", device_.info.global_bytes,
-        " bytes held by this process. Free some matrices, or use smaller ones");
+        " bytes held by this process. ",
+        memory_advice::or_else("Free some matrices, or use smaller ones"));
   }
 
   detail::device& device_;
   const bool is_profiled_;
   const queue_ptr queue_;
   std::atomic<int> launches_queued_{0};
+  std::atomic<std::size_t> released_at_wait_{device_.pool.bytes_released()};
   std::mutex mutex_;
   std::map<std::string, cl::Buffer> scratch_;
   std::unique_ptr<stream> side_;

@@ -2,6 +2,7 @@
 #define STAN_MATH_GPU_SUPPORT_OPERATION_HPP_
 
 #include <string>
+#include <utility>
 
 #include "stan/math/gpu/support/text.hpp"
 
@@ -28,6 +29,28 @@ class operation {
   static const char*& current() {
     thread_local const char* name = nullptr;
     return name;
+  }
+
+  const char* outer_;
+};
+
+/** While this lasts, it is what to do if this thread runs out of memory. */
+class memory_advice {
+ public:
+  explicit memory_advice(const char* sentence)
+      : outer_(std::exchange(current(), sentence)) {}
+  ~memory_advice() { current() = outer_; }
+  memory_advice(const memory_advice&) = delete;
+  memory_advice& operator=(const memory_advice&) = delete;
+
+  static const char* or_else(const char* sentence) {
+    return current() != nullptr ? current() : sentence;
+  }
+
+ private:
+  static const char*& current() {
+    thread_local const char* sentence = nullptr;
+    return sentence;
   }
 
   const char* outer_;

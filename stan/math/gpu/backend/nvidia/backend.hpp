@@ -7,8 +7,10 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
+#include <memory>
 #include <mutex>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "stan/math/gpu/backend/nvidia/gemm/gemm.hpp"
@@ -38,6 +40,12 @@ inline device_info with_true_limits(device_info info) {
   return info;
 }
 
+/** The one that a device's back ends share. */
+inline std::shared_ptr<cooperative_launcher> make_launcher() {
+  return std::make_shared<cooperative_launcher>(
+      (std::max)(panel_packets, sytd2_packets));
+}
+
 /**
  * Kernels whose groups wait for one another, through inline PTX: on the tensor
  * cores in double, or in plain multiply-adds. When a kernel of one variant is
@@ -50,10 +58,12 @@ class backend final : public portable::backend<T> {
 
  public:
   /** `wanted` is the value of STAN_OPENCL_KERNELS. */
-  backend(stream& on, const std::string& wanted)
+  backend(stream& on, const std::string& wanted,
+          std::shared_ptr<cooperative_launcher> launcher)
       : fallback(on.device(), ""),
         variants(variants_for<T>(compute_capability(on.device().info), wanted)),
-        units_(on.device().info.compute_units) {
+        units_(on.device().info.compute_units),
+        launcher_(std::move(launcher)) {
     if (variants.empty()) {
       why_ = "the device is of a compute capability below 7.0";
     } else if ((sizeof(T) == 8 && !on.device().info.fp64) ||
@@ -77,7 +87,7 @@ class backend final : public portable::backend<T> {
   void gemm(stream& on, const gemm_problem<T>& p) override {
     if (!attempt(on, [&](const tuning& t) {
           return gemm_direct(on, t, p) || gemm_low_rank(on, t, p) ||
-                 gemm_thin(on, t, p, launcher_) || nvidia::gemm(on, t, p);
+                 gemm_thin(on, t, p, *launcher_) || nvidia::gemm(on, t, p);
         }))
       fallback::gemm(on, p);
   }
@@ -118,7 +128,7 @@ class backend final : public portable::backend<T> {
 
   bool getrf_step(stream& on, const lu_panel<T>& panel) override {
     return attempt(on, [&](const tuning& t) {
-      return nvidia::getrf(on, t, panel, launcher_);
+      return nvidia::getrf(on, t, panel, *launcher_);
     });
   }
 
@@ -137,7 +147,7 @@ class backend final : public portable::backend<T> {
 
   bool sytd2(stream& on, const tridiagonal_rest<T>& rest) override {
     return attempt(on, [&](const tuning& t) {
-      return nvidia::sytd2(on, t, rest, launcher_);
+      return nvidia::sytd2(on, t, rest, *launcher_);
     });
   }
 
@@ -194,11 +204,11 @@ class backend final : public portable::backend<T> {
   }
 
   const index units_;
+  const std::shared_ptr<cooperative_launcher> launcher_;
   std::once_flag started_;
   mutable std::mutex mutex_;
   std::atomic<std::size_t> current_{0};
   std::string why_;
-  cooperative_launcher launcher_{(std::max)(panel_packets, sytd2_packets)};
 };
 
 }  // namespace stan::math::gpu::detail::nvidia

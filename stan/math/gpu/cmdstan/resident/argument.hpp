@@ -165,12 +165,23 @@ class arguments {
       if (a.where == place::host)
         e.transfers += time_to_move(a.size(), a.is_var);
     }
+    makes_large_matrix_ = stays;
     return rows * cols > 0 && is_large(e.entries, 1) && goes_to_device(e);
+  }
+
+  /** Whether an argument is a large matrix, or suit_device was told of such a
+   * result. */
+  bool involve_large_matrix() const {
+    return makes_large_matrix_ ||
+           std::any_of(begin(), end(), [](const argument& a) {
+             return a.kind == form::matrix && is_large(a.rows, a.cols);
+           });
   }
 
  private:
   const argument* first_;
   std::size_t count_;
+  mutable bool makes_large_matrix_ = false;
 };
 
 /** What a function's device version gives: nothing if it leaves the call to

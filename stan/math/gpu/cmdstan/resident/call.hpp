@@ -17,27 +17,40 @@
 
 namespace stan::math::gpu::detail::resident {
 
+// The rewriter's code names these.
+using detail::entry_point;
+using detail::fate;
+using detail::mark;
+using detail::site;
+
 /**
  * The device version's outcome. It leaves to Stan all bad arguments, and all
  * numbers that are not finite, so Stan decides what is an error, and words it.
  */
 template <typename Function>
-outcome try_on_device(const Function& f, const arguments& all) {
+outcome try_on_device(site& at, const Function& f, const arguments& all) {
   try {
     balance::get().time_saved -= time_of::declining_a_call;
     outcome found = f(all);
-    if (!found || found->rows() > 0 || is_finite(found->number().value))
+    if (!found) {
+      if (all.involve_large_matrix()) mark(at, fate::declined);
       return found;
+    }
+    if (found->rows() > 0 || is_finite(found->number().value)) {
+      mark(at, fate::on_device);
+      return found;
+    }
   } catch (const std::domain_error&) {
   } catch (const std::invalid_argument&) {
   }
+  leave_to_stan(at);
   return std::nullopt;
 }
 
 template <typename Function, typename... A>
-outcome attempt(const Function& f, A&... a) {
+outcome attempt(site& at, const Function& f, A&... a) {
   const std::array<argument, sizeof...(A)> all = {argument::of(a)...};
-  return resident::try_on_device(f, arguments(all.data(), all.size()));
+  return resident::try_on_device(at, f, arguments(all.data(), all.size()));
 }
 
 /** The type that holds a result for which Stan's function has the type R. */
@@ -79,16 +92,16 @@ constexpr bool has_device_version() {
 }
 
 template <typename Function, typename Stans, typename... A>
-decltype(auto) call(const Function& f, Stans stans, A&&... a) {
+decltype(auto) call(site& at, const Function& f, Stans stans, A&&... a) {
   using R =
       std::decay_t<decltype(stans(resident::host(std::forward<A>(a))...))>;
   if constexpr (!has_device_version<R, std::decay_t<A>...>()) {
     return stans(resident::host(std::forward<A>(a))...);
   } else if constexpr (std::is_void_v<R>) {
-    if (!resident::attempt(f, a...))
+    if (!resident::attempt(at, f, a...))
       stans(resident::host(std::forward<A>(a))...);
   } else {
-    if (const outcome found = resident::attempt(f, a...))
+    if (const outcome found = resident::attempt(at, f, a...))
       return resident::from_term<held_as<R>>(*found);
     return held_as<R>(stans(resident::host(std::forward<A>(a))...));
   }

@@ -5,6 +5,7 @@
 #include "stan/math/gpu/cmdstan/stan_math.hpp"
 #ifdef STAN_MATH_GPU_IN_STAN
 
+#include <algorithm>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -53,6 +54,39 @@ decltype(auto) host(X&& x) {
     for (const auto& element : x) all.push_back(resident::host(element));
     return all;
   }
+}
+
+/** Whether x is a resident matrix for which `test` holds, or an array with one.
+ */
+template <typename X, typename Test>
+bool has_matrix(const X& x, Test test) {
+  if constexpr (!is_resident<X>) {
+    return false;
+  } else if constexpr (is_array<X>) {
+    return std::any_of(x.begin(), x.end(), [&](const auto& element) {
+      return resident::has_matrix(element, test);
+    });
+  } else {
+    return test(x);
+  }
+}
+
+/** The same as host(x), for a site that says why x has to leave the device. */
+template <typename X>
+decltype(auto) host(site& at, X&& x) {
+  if (resident::has_matrix(
+          x, [](const auto& A) { return A.where() == place::device; }))
+    mark(at, fate::on_host);
+  return resident::host(std::forward<X>(x));
+}
+
+/** Marks the site if it fills a large matrix. */
+template <typename... X>
+void mark_if_large(site& at, fate f, const X&... x) {
+  const auto matters = [](const auto& A) {
+    return is_large(A.rows(), A.cols());
+  };
+  if ((resident::has_matrix(x, matters) || ...)) mark(at, f);
 }
 
 /** x as R, which is a resident matrix or an array of them. */

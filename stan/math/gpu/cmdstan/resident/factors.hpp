@@ -28,7 +28,7 @@ inline void add_to_lower_half(const variable::factored& A, entries G) {
 }
 
 inline entries cholesky_factor(const variable& A) {
-  require_symmetric(A);
+  require_symmetric_to_factor(A);
   return lower(gpu::cholesky_decompose(lower(A.value)));
 }
 
@@ -101,7 +101,7 @@ inline variable solve_lower_transposed(const variable& A, const variable& B) {
 using shared_llt = std::shared_ptr<const llt_gpu<double>>;
 
 inline shared_llt factor_spd(const variable& A) {
-  require_symmetric(A);
+  require_symmetric_to_factor(A);
   return std::make_shared<llt_gpu<double>>(lower(A.value));
 }
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <stdexcept>
 #include <string_view>
 #include <utility>
@@ -69,22 +70,24 @@ class grid {
   template <typename T>
   field constant(const T& x) {
     if constexpr (is_real<T>) {
-      require(is_finite(scalar(x).value));
       return {term(x, rows_.count, cols_.count), std::is_integral_v<T>};
     } else {
-      return {across(each({0, 1}, [&](int) { return stan::math::eval(x); }))};
+      return {across(
+          each({0, 1}, {true}, [&](int) { return stan::math::eval(x); }))};
     }
   }
 
   /** `f(i)`, which the host works out for each i. */
   template <typename F>
   field of_i(const F& f) {
-    return {across(each(rows_, f)), std::is_integral_v<decltype(f(0))>};
+    return {across(each(rows_, row_runs_, f)),
+            std::is_integral_v<decltype(f(0))>};
   }
 
   template <typename F>
   field of_j(const F& f) {
-    return {down(each(cols_, f)), std::is_integral_v<decltype(f(0))>};
+    return {down(each(cols_, column_runs_, f)),
+            std::is_integral_v<decltype(f(0))>};
   }
 
   /**
@@ -120,6 +123,8 @@ class grid {
       all_integers &= x.is_integer;
     }
     if (rule == "divide" && all_integers) rule = "quotient";
+    if (favours_last(rule) && !values[1].is_var())
+      std::swap(values[0], values[1]);
     const entrywise_rule::integers gives = find_rule(rule)->gives;
     return {term(rule, std::move(values)),
             gives == entrywise_rule::always ||
@@ -172,33 +177,54 @@ class grid {
     e.steps = 8;
     if (!goes_to_device(e)) return false;
 
+    row_runs_.assign(rows_.count, false);
+    std::vector<int> entering(cols_.count +
+                              1);  // less those that leave, at each column
+    for (std::size_t k = 0; k < bounds.size(); ++k) {
+      if (!runs(bounds[k])) continue;
+      row_runs_[k] = true;
+      ++entering[bounds[k].first - left];
+      --entering[bounds[k].second - left + 1];
+    }
+    std::partial_sum(entering.begin(), entering.end(), entering.begin());
+    column_runs_.assign(entering.begin(), entering.end() - 1);
+
     if (is_rectangle) {
       inside_ = constant(1);
     } else {
-      const field j = of_j([](int k) { return k; });
-      inside_ = apply(
-          "logical_and",
-          {apply("logical_gte",
-                 {j, of_i([&](int i) { return bounds[i - first].first; })}),
-           apply("logical_lte",
-                 {j, of_i([&](int i) { return bounds[i - first].second; })})});
+      const auto of_every_i = [&](const auto& f) {
+        return field{
+            across(each(rows_, std::vector<bool>(rows_.count, true), f)), true};
+      };
+      const field j{down(each(cols_, std::vector<bool>(cols_.count, true),
+                              [](int k) { return k; })),
+                    true};
+      inside_ = apply("logical_and",
+                      {apply("logical_gte", {j, of_every_i([&](int i) {
+                                               return bounds[i - first].first;
+                                             })}),
+                       apply("logical_lte", {j, of_every_i([&](int i) {
+                                               return bounds[i - first].second;
+                                             })})});
     }
     return true;
   }
 
-  /** f at each index, as a column. A value that is not finite may be one that
-   * the loop skips. */
+  /** f at each index, as a column. Where the loop never runs, f may be unsafe,
+   * so the last value stands in; it always runs at the first. */
   template <typename F>
-  variable each(range indices, const F& f) {
+  variable each(range indices, const std::vector<bool>& runs, const F& f) {
     using value = stan::plain_type_t<decltype(f(0))>;
     if constexpr (!form_of<std::vector<value>>()) {
       throw std::domain_error("the loop's operand is no number or vector");
     } else {
       std::vector<value> values;
       for (index k = 1; k <= indices.count; ++k)
-        values.push_back(f(static_cast<int>(indices.first + k)));
+        values.push_back(runs[k - 1]
+                             ? value(f(static_cast<int>(indices.first + k)))
+                             : values.back());
       const host_entries all = resident::gather(values);
-      require(all.values.size() > 0 && all.values.allFinite());
+      require(all.values.size() > 0);
       return is_real<value> ? to_device(all) : component_of(to_device(all));
     }
   }
@@ -236,6 +262,8 @@ class grid {
 
   range rows_ = {};
   range cols_ = {};
+  std::vector<bool> row_runs_,
+      column_runs_;  ///< whether the loop ever gets there
   std::optional<field> inside_;
   std::optional<index> component_;  ///< within a sum
   index components_ = 0;

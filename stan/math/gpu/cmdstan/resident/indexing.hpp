@@ -51,9 +51,6 @@ variable rows_of(const variable& A, const I& i) {
   if constexpr (std::is_same_v<I, index_multi>) {
     std::vector<int> rows = i.ns_;
     for (int& row : rows) --row;
-    // The adjoint goes through a square matrix.
-    if (A.is_var() && A.rows() > 16 * A.cols())
-      throw std::domain_error("too tall");
     return pick_rows(A, rows);
   } else {
     const auto rows = range_of(i, A.rows());
@@ -66,6 +63,11 @@ template <typename I, typename J>
 outcome slice(const arguments& a, const I& i, const J& j) {
   const index rows = count_of(i, a[0].rows), cols = count_of(j, a[0].cols);
   if (a[0].where != place::device && !is_large(rows, cols)) return {};
+  // The adjoint of a multiple index goes through a square matrix.
+  const bool is_too_long =
+      (std::is_same_v<I, index_multi> && a[0].rows > 16 * a[0].cols) ||
+      (std::is_same_v<J, index_multi> && a[0].cols > 16 * rows);
+  if (a[0].is_var && is_too_long) return {};
   if (!a.suit_device(rows, cols, static_cast<double>(rows * cols), 0))
     return {};
   const auto down = range_of(i, a[0].rows), across = range_of(j, a[0].cols);
@@ -74,6 +76,8 @@ outcome slice(const arguments& a, const I& i, const J& j) {
   if (across) return block(part, {0, rows}, *across);
   return transpose(rows_of(transpose(part), j));
 }
+
+inline site slices{"slices"}, multiple_indices{"multiple indices"};
 
 template <typename X, typename I, typename... J>
 decltype(auto) matrix_rvalue(const X& A, const char* name, const I& i,
@@ -86,6 +90,10 @@ decltype(auto) matrix_rvalue(const X& A, const char* name, const I& i,
   if constexpr (!is_single<I> && !one_column) {
     const auto column_index = std::get<0>(std::tuple(j..., index_omni()));
     return resident::call(
+        std::is_same_v<I, index_multi> ||
+                (std::is_same_v<J, index_multi> || ...)
+            ? multiple_indices
+            : slices,
         [&](const arguments& a) { return resident::slice(a, i, column_index); },
         [&](const auto& B) { return stan::math::eval(stans(B, i, j...)); }, A);
   } else if constexpr (!is_resident<X>) {

@@ -23,15 +23,21 @@ namespace stan::math::gpu::detail::resident {
  * false.
  */
 template <typename Body, typename... Written>
-bool lift(const Body& body, Written&... written) {
+bool lift(site& at, const Body& body, Written&... written) {
   std::tuple<Written...> before(written...);
   try {
     grid points;
-    return body(points);
+    if (!body(points)) {
+      resident::mark_if_large(at, fate::declined, written...);
+      return false;
+    }
+    mark(at, fate::on_device);
+    return true;
   } catch (const std::system_error&) {
     throw;
   } catch (const std::exception&) {
     std::tie(written...) = std::move(before);
+    leave_to_stan(at);
     return false;
   }
 }
@@ -41,7 +47,8 @@ bool lift(const Body& body, Written&... written) {
  * that is its whole diagonal. Unless the loop `varies`, f ignores i.
  */
 template <typename T, typename F>
-bool lift_diagonal(matrix<T>& A, int first, int last, bool varies, const F& f) {
+bool lift_diagonal(site& at, matrix<T>& A, int first, int last, bool varies,
+                   const F& f) {
   if (A.where() != place::device || first != 1 ||
       last != (std::min)(A.rows(), A.cols()))
     return false;
@@ -54,6 +61,7 @@ bool lift_diagonal(matrix<T>& A, int first, int last, bool varies, const F& f) {
   const term x = varies ? term(to_device(resident::gather(values)))
                         : term(scalar(values[0]));
   A.update([&](variable B) { return plus_diagonal(std::move(B), x); });
+  mark(at, fate::on_device);
   return true;
 }
 

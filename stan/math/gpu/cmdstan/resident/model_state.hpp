@@ -5,13 +5,12 @@
 #include "stan/math/gpu/cmdstan/stan_math.hpp"
 #ifdef STAN_MATH_GPU_IN_STAN
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <exception>
 #include <map>
 #include <mutex>
-#include <optional>
-#include <tuple>
 #include <type_traits>
 #include <unordered_set>
 #include <utility>
@@ -88,9 +87,6 @@ class model_data {
   std::map<std::pair<const void*, index>, variable> copies_;
 };
 
-/** The ways into a model, which choose between host and device separately. */
-enum class entry_point { value, gradient, outputs };
-
 /**
  * Every entry point has a device version beside Stan's own. The first
  * evaluation that uses the device shows whether that gains. If it does not, or
@@ -105,47 +101,80 @@ class model_state {
     (data_.add(data), ...);
   }
 
+  /** Starts every evaluation. */
   bool tries_device(entry_point entry) const {
-    return trials_left(entry).load(std::memory_order_relaxed) != 0;
+    run_report& report = run_report::get();
+    report.count(entry);
+    return !report.is_off() &&
+           trials_left(entry).load(std::memory_order_relaxed) != 0;
   }
 
   /** While this lasts, the model is the one that this thread evaluates. */
   class evaluation {
    public:
     evaluation(model_state& model, entry_point entry)
-        : trials_left_(model.trials_left(entry)),
-          outer_(std::exchange(current(), &model.data_)) {
+        : model_(model), entry_(entry), outer_(std::exchange(current(), this)) {
       balance::get() = {};
     }
     ~evaluation() {
       current() = outer_;
-      int left = trials_left_;
-      if (left <= 0 || std::uncaught_exceptions() > exceptions_) return;
       const balance& found = balance::get();
-      const bool gains = found.time_saved > 0 || threshold::get().is_users;
-      trials_left_.compare_exchange_strong(left, !found.used_device ? left - 1
-                                                 : gains            ? for_ever
-                                                                    : 0);
+      run_report::get().count_outcome(entry_, found.used_device,
+                                      found.was_repeated);
+      if (std::uncaught_exceptions() == exceptions_)
+        model_.judge(entry_, found);
     }
     evaluation(const evaluation&) = delete;
     evaluation& operator=(const evaluation&) = delete;
 
-    static model_data& data() { return *current(); }
+    static model_data& data() { return current()->model_.data_; }
 
-   private:
-    static model_data*& current() {
-      thread_local model_data* data = nullptr;
-      return data;
+    /** Entries on the device. Variables that this evaluation has sent already
+     * are not sent again. */
+    static variable send(const host_entries& A) {
+      if (A.nodes == nullptr || A.values.size() == 0) return to_device(A);
+      auto& [nodes, copy] = current()->sent_[A.nodes[0]];
+      if (nodes == nullptr || copy.rows() != A.values.rows() ||
+          copy.cols() != A.values.cols() ||
+          !std::equal(nodes, nodes + A.values.size(), A.nodes)) {
+        copy = to_device(A);
+        nodes = A.nodes;
+      }
+      return copy;
     }
 
-    std::atomic<int>& trials_left_;
-    model_data* outer_;
+   private:
+    static evaluation*& current() {
+      thread_local evaluation* innermost = nullptr;
+      return innermost;
+    }
+
+    model_state& model_;
+    entry_point entry_;
+    evaluation* outer_;
     int exceptions_ = std::uncaught_exceptions();
+    std::map<const vari*, std::pair<vari**, variable>>
+        sent_;  ///< by their first nodes
   };
 
  private:
   static constexpr int trials = 16;
   static constexpr int for_ever = -1;
+
+  void judge(entry_point entry, const balance& found) {
+    int left = trials_left(entry);
+    if (left <= 0) return;
+    const bool gains = found.time_saved > 0 || threshold::get().is_users;
+    const int next = !found.used_device ? left - 1 : gains ? for_ever : 0;
+    if (!trials_left(entry).compare_exchange_strong(left, next) || next != 0)
+      return;
+    run_report::get().leave_device(
+        entry, found.used_device
+                   ? "a first trial showed that the device would not gain on "
+                     "work of this size"
+                   : text("no matrix of order ", threshold::get().order,
+                          " or more has work that would gain from the device"));
+  }
 
   std::atomic<int>& trials_left(entry_point entry) const {
     return trials_left_[static_cast<int>(entry)];
@@ -168,7 +197,7 @@ variable upload(const X& x) {
     if (resident::is_data(x))
       return model_state::evaluation::data().on_device(x);
   }
-  return to_device(resident::gather(x));
+  return model_state::evaluation::send(resident::gather(x));
 }
 
 }  // namespace stan::math::gpu::detail::resident

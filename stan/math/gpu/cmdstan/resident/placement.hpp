@@ -65,6 +65,7 @@ inline double time_to_move(index entries, bool is_var) {
 /** What the device has gained over the host in this thread's evaluation. */
 struct balance {
   bool used_device = false;
+  bool was_repeated = false;  ///< in some part, by the host
   double time_saved = 0;
 
   static balance& get() {
@@ -72,6 +73,12 @@ struct balance {
     return mine;
   }
 };
+
+/** The device has met something that it leaves to Stan. */
+inline void leave_to_stan(site& at) {
+  mark(at, fate::repeated);
+  balance::get().was_repeated = true;
+}
 
 /** Opens the device, and gives this thread, and so its chain, a stream. */
 inline void use_device() {

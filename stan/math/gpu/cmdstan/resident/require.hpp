@@ -18,12 +18,19 @@ inline void require(bool holds) {
   if (!holds) throw std::domain_error("this case is left to Stan");
 }
 
-/** Stan's test, which is absolute. */
+/** Stan's test, which is absolute, and fails on an entry off the diagonal that
+ * is not finite. */
 inline void require_symmetric(const variable& A) {
   require(A.rows() == A.cols());
-  if (A.is_symmetric) return;
+  if (A.is_symmetric && A.is_known_finite) return;
   require(gpu::max(gpu::abs(A.value.array() - A.value.transpose().array())) <=
           stans_tolerance);
+}
+
+/** The same before a factorisation, which itself refuses an entry that is not
+ * finite. */
+inline void require_symmetric_to_factor(const variable& A) {
+  if (!A.is_symmetric) require_symmetric(A);
 }
 
 inline void require_lower(const variable& A) {

@@ -15,7 +15,8 @@ namespace stan::math::gpu::detail::rewriter {
  * the device; nothing for any other loop. Those fetch the diagonal.
  */
 inline std::string lifted_diagonal(const statement& loop, const model& m,
-                                   expression_translator& expressions) {
+                                   expression_translator& expressions,
+                                   const std::string& what) {
   const std::vector<statement>& body = loop.body[0].body;
   if (body.size() != 2 || body[0].kind != statement::location ||
       body[1].kind != statement::evaluation)
@@ -44,7 +45,8 @@ inline std::string lifted_diagonal(const statement& loop, const model& m,
     field_translator fields(m, expressions, {loop.name, "j__"});
     for (const expression& bound : loop.values) fields.require_pure(bound);
     return "gpu__::lift_diagonal(" +
-           joined({name, expressions.on_host(loop.values[0]),
+           joined({expressions.site(what), name,
+                   expressions.on_host(loop.values[0]),
                    expressions.on_host(loop.values[1]),
                    x.mentions(loop.name) ? "true" : "false",
                    fields.lambda(x)}) +

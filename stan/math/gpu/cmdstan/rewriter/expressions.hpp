@@ -19,6 +19,7 @@ namespace stan::math::gpu::detail::rewriter {
 struct variable {
   stan_type type;
   bool is_resident = false;  ///< or may be, for a function's argument
+  bool is_data = false;      ///< and so never on the autodiff stack
 };
 
 struct translation {
@@ -36,17 +37,38 @@ struct translation {
 struct findings {
   bool any_signs = false;  ///< as the user has said
   report notes;
-  bool uses_device = false;
   std::set<std::string> user_functions;
   std::map<std::string, bool>
       stan_functions;  ///< and whether each takes `propto`
+  std::vector<std::pair<std::string, std::string>>
+      sites;  ///< what, and at which line
+  std::set<std::string>
+      host_bodies;  ///< functions such as reduce_sum that the program calls
+  int device_calls = 0;
+
+  /** The code for the site at which the running model notes what became of
+   * something on this line. */
+  std::string site(const std::string& what) {
+    const std::pair wanted(what, notes.line());
+    const auto found = std::find(sites.begin(), sites.end(), wanted);
+    const auto number = found - sites.begin();
+    if (found == sites.end()) sites.push_back(wanted);
+    return "gpu_sites__[" + std::to_string(number) + "]";
+  }
+
+  /** The same, and the build says it too. */
+  std::string reported_site(const std::string& sentence) {
+    notes.say(sentence);
+    return site(sentence);
+  }
 };
 
 class expression_translator {
  public:
   expression_translator(const model& m, findings& found)
       : model_(m), found_(found) {
-    for (const auto& [name, type] : m.data) variables[name] = {type};
+    for (const auto& [name, type] : m.data)
+      variables[name] = {type, false, true};
   }
 
   /** Stan allows no shadowing, so the latest declaration of a name is the one.
@@ -99,10 +121,14 @@ class expression_translator {
   std::string on_host(const translation& x, const std::string& purpose) {
     if (!x.on_host.empty()) return x.on_host;
     if (!x.is_resident) return x.code;
-    if (x.type.has_matrices())
-      found_.notes.say(x.subject + " comes back to the host for " + purpose);
-    return "gpu__::host(" + x.code + ")";
+    if (!x.type.has_matrices()) return "gpu__::host(" + x.code + ")";
+    return "gpu__::host(" +
+           found_.reported_site(x.subject + " comes back to the host for " +
+                                purpose) +
+           ", " + x.code + ")";
   }
+
+  std::string site(const std::string& what) { return found_.site(what); }
 
   std::string on_host(const expression& e) {
     return on_host(translate(e), "this statement");
@@ -176,7 +202,15 @@ class expression_translator {
                                 : plain == "std::forward_as_tuple" ? "a tuple"
                                 : name.empty()                     ? plain
                                                                    : name;
-    return {compose(e, on_host(parts, purpose)), type, false, purpose};
+    std::string code = compose(e, on_host(parts, purpose));
+    if (is_one_of(name, {"reduce_sum", "reduce_sum_static", "map_rect"})) {
+      found_.host_bodies.insert(name);
+      code =
+          "(gpu__::mark(" +
+          found_.reported_site("all that " + name + " calls runs on the host") +
+          ", gpu__::fate::on_host), " + code + ")";
+    }
+    return {code, type, false, purpose};
   }
 
   /** An argument as it was before --use-opencl sent it to Stan's own backend.
@@ -213,7 +247,7 @@ class expression_translator {
     }
     if (!has_matrix && !may_have_one) return {};
     if (has_matrix) device_calls.push_back(name);
-    found_.uses_device |= has_matrix;
+    found_.device_calls += has_matrix ? 1 : 0;
 
     const std::string propto = template_arguments(e.text);
     found_.stan_functions[name] = !propto.empty();
@@ -224,11 +258,12 @@ class expression_translator {
     if (glm != glm_functions.end()) {
       result.code =
           std::string("gpu__::functions::regression") + glm->second.places +
-          "(" + (glm->second.is_fused ? ours : "gpu__::functions::not_fused") +
-          rest;
+          "(" + found_.site(name) + ", " +
+          found_.site("the product in " + name) + ", " +
+          (glm->second.is_fused ? ours : "gpu__::functions::not_fused") + rest;
     } else {
       result.code =
-          "gpu__::call(" +
+          "gpu__::call(" + found_.site(name) + ", " +
           (is_entrywise ? "gpu__::functions::entrywise{\"" + name + "\"}"
                         : ours) +
           rest;

@@ -123,6 +123,25 @@ class field_translator {
     return {expression::call, "gpu__::checked_divide", std::move(e.operands)};
   }
 
+  /**
+   * Whether working e out leaves nothing on the autodiff stack. A node that the
+   * loop would have skipped could make the gradient NaN, even with no adjoint.
+   */
+  bool makes_no_node(const expression& e) const {
+    if (e.kind == expression::atom || asks_size(e)) return true;
+    const auto is_data = [&](const expression& part) {
+      return asks_size(part) || !part.has([&](const expression& name) {
+        const auto found = host_.variables.find(name.text);
+        return name.kind == expression::atom &&
+               found != host_.variables.end() && !found->second.is_data;
+      });
+    };
+    if (e.calls("stan::model::rvalue"))
+      return makes_no_node(e.operands[0]) &&
+             std::all_of(e.operands.begin() + 1, e.operands.end(), is_data);
+    return std::all_of(e.operands.begin(), e.operands.end(), is_data);
+  }
+
   /** Under a condition, e is worked out even where the loop would not. */
   std::string on_host(const expression& e) {
     require_pure(e);
@@ -194,7 +213,12 @@ class field_translator {
                          " by other than [" + names_.i + ", " + names_.j +
                          "] or [" + names_.j + ", " + names_.i + "]");
     }
-    for (const expression& index : a.leading) require_pure(index);
+    for (const expression& index : a.leading) {
+      require_pure(index);
+      if (conditions_ > 0 && !makes_no_node(index.operands[0]))
+        throw not_liftable(
+            "it works out an index from parameters, under a condition");
+    }
     if (is_written && !on_diagonal_) orders_.insert(order);
     return order;
   }
@@ -209,7 +233,7 @@ class field_translator {
       throw not_liftable("it sets more than an entry at a time");
     std::vector<std::string> target = {a.container.text};
     for (const expression& index : a.leading)
-      target.push_back(host_.on_host(index.operands[0]));
+      target.push_back(on_host(index.operands[0]));
     return "grid__.write(gpu__::element(" + joined(target) + "), " +
            joined({order, mask, field(e.operands[1])}) + ");\n";
   }
@@ -221,16 +245,16 @@ class field_translator {
       throw not_liftable(a.container.text +
                          " holds more than a number for each pair of indices");
     std::vector<std::string> source = {a.container.text, "\"\""};
-    for (const expression& index : a.leading)
-      source.push_back(host_.on_host(index));
+    for (const expression& index : a.leading) source.push_back(on_host(index));
     return "grid__.read(gpu__::rvalue(" + joined(source) + "), " + order + ")";
   }
 
   std::string field(const expression& e) {
     const int on = depends(e);
-    if (on == on_neither) return "grid__.constant(" + on_host(e) + ")";
-    if (on != on_both)
+    if (on != on_both && (conditions_ == 0 || makes_no_node(e))) {
+      if (on == on_neither) return "grid__.constant(" + on_host(e) + ")";
       return (on == on_i ? "grid__.of_i(" : "grid__.of_j(") + lambda(e) + ")";
+    }
     if (e.kind == expression::atom) return e.text;
     if (e.calls("stan::model::rvalue")) return read(e);
 
@@ -267,8 +291,7 @@ class field_translator {
         {"+", "add"},    {"-", "subtract"},     {"*", "elt_multiply"},
         {"/", "divide"}, {"&&", "logical_and"}, {"||", "logical_or"}};
     if (e.kind == expression::choice) return "select";
-    if (e.kind == expression::prefix)
-      return e.text == "-" ? "minus" : e.text == "+" ? "plus" : "";
+    if (e.kind == expression::prefix) return e.text == "-" ? "minus" : "";
     if (e.kind == expression::infix)
       return operators.count(e.text) != 0 ? operators.at(e.text) : "";
     return math_name(e) == "promote_scalar" || e.text == "static_cast<double>"

@@ -58,7 +58,7 @@ class double_loop {
   }
 
   /** A call that is true if it has done the loop's work. @throw not_liftable */
-  std::string lifted(const host_code& translate) {
+  std::string lifted(const std::string& site, const host_code& translate) {
     std::string before, after;
     bool writes_before = false;
     for (const statement* s : before_) {
@@ -100,7 +100,8 @@ class double_loop {
         "[&](int " + i + ") {" + names_.prologue +
         " return std::pair<int, int>(" +
         joined({bound(*inner_, 0), bound(*inner_, 1)}) + "); }";
-    return "gpu__::lift([&](gpu__::grid& grid__) {\nif (!grid__.span(" +
+    return "gpu__::lift(" + site +
+           ", [&](gpu__::grid& grid__) {\nif (!grid__.span(" +
            joined({bound(outer_, 0), bound(outer_, 1), inner_bounds,
                    fields.mirrors() ? "true" : "false",
                    fields.guesses() ? "true" : "false"}) +

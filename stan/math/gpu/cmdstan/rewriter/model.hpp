@@ -17,6 +17,7 @@ struct parameter {
   std::string name;
   stan_type type;
   bool is_template;  ///< and so can be resident
+  bool is_integer;   ///< or an array of them
 };
 
 struct function {
@@ -46,6 +47,14 @@ struct model {
   std::size_t constructor_end = 0;
 };
 
+/** How stanc's constraints name the elements of a template parameter that may
+ * be an array. */
+inline std::string innermost(std::string name, const std::string& templates) {
+  while (templates.find("is_std_vector<" + name + ">") != std::string::npos)
+    name.insert(0, "stan::value_type_t<").append(">");
+  return name;
+}
+
 /** What stanc's constraints on a template parameter say of its type. */
 inline stan_type constrained_type(std::string name,
                                   const std::string& templates) {
@@ -74,10 +83,15 @@ inline std::vector<parameter> read_parameters(cursor& in,
     const std::string type = parser(in).name();
     if (!in.accept("&")) in.accept("*");
     const bool is_template = type[0] == 'T' && ends_with(type, "__");
+    const bool is_integer =
+        is_template
+            ? templates.find("std::is_integral<" + innermost(type, templates) +
+                             ">") != std::string::npos
+            : holds_integers(type);
     all.push_back(
         {in.next(),
          is_template ? constrained_type(type, templates) : type_of(type),
-         is_template});
+         is_template, is_integer});
     if (in.accept("=")) in.next();
     in.accept(",");
   }

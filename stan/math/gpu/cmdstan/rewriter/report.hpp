@@ -23,7 +23,14 @@ class report {
     const std::string path = location.substr(open + 1, close - open - 1);
     place_ = {path.substr(path.rfind('/') + 1),
               std::stoi(location.substr(close + 8))};
+    const bool is_included =
+        location.find("included from") != std::string::npos;
+    line_ = (is_included ? place_.first + ", " : "") + "line " +
+            std::to_string(place_.second);
   }
+
+  /** "line 3", or with its file if that is an included one. */
+  const std::string& line() const { return line_; }
 
   void say(const std::string& sentence) {
     // A name that ends in two underscores is stanc's, and not the user's.
@@ -60,6 +67,7 @@ class report {
  private:
   std::pair<std::string, int> place_;
   std::map<std::pair<std::string, int>, std::vector<std::string>> lines_;
+  std::string line_;
   int silences_ = 0;
 };
 

@@ -21,8 +21,8 @@ class statement_translator {
         notes_(found.notes),
         expressions_(m, found) {
     for (const parameter& p : f.parameters)
-      expressions_.variables[p.name] = {p.type,
-                                        p.is_template && p.type.has_matrices()};
+      expressions_.variables[p.name] = {
+          p.type, p.is_template && p.type.has_matrices(), p.is_integer};
   }
 
   std::string translate(const statement& s) {
@@ -106,7 +106,8 @@ class statement_translator {
       return head + " = " + x.code;
     }
     const stan_type type = type_of(s.text);
-    expressions_.variables[s.name] = {type, type.has_matrices()};
+    expressions_.variables[s.name] = {type, type.has_matrices(),
+                                      holds_integers(s.text)};
     if (!type.has_matrices())
       return s.values.empty()
                  ? head
@@ -184,7 +185,7 @@ class statement_translator {
   }
 
   std::string host_loop(const statement& s) {
-    expressions_.variables[s.name] = {{shape::scalar}};
+    expressions_.variables[s.name] = {{shape::scalar}, false, true};
     const std::string head = reported(
         "for (int " + s.name + " = " + expressions_.on_host(s.values[0]) +
         "; " + s.name + " <= " + expressions_.on_host(s.values[1]) + "; ++" +
@@ -193,40 +194,49 @@ class statement_translator {
   }
 
   std::string for_loop(const statement& s) {
-    if (const std::string call = lifted_diagonal(s, model_, expressions_);
+    const std::string line = notes_.line();
+    if (const std::string call = lifted_diagonal(
+            s, model_, expressions_, "the diagonal's loop at " + line);
         !call.empty())
       return "if (!" + call + ") {\n" + host_loop(s) + "}\n";
     double_loop loop(s, model_, expressions_);
     if (expressions_.in_explained_loop || !loop.fills_a_matrix())
       return host_loop(s);
     const report place = notes_;
+    const std::string site = found_.site("the loop at " + line);
+    std::string remark;
     try {
       std::string code;
       {
         const report::silence quiet(notes_);
         const std::string otherwise =
             host_loop(s);  // it declares the loop's names
-        code = "if (!" + loop.lifted([&](const statement& part) {
-          return translate(part);
-        }) + ") {\n" +
-               otherwise + "}\n";
+        code =
+            "if (!" +
+            loop.lifted(
+                site, [&](const statement& part) { return translate(part); }) +
+            ") {\n" + otherwise + "}\n";
         take_device_calls();
       }
       notes_ = place;
-      found_.uses_device = true;
+      ++found_.device_calls;
       notes_.say(loop.written() + " stays on the device, which runs this loop");
       return code;
     } catch (const not_liftable& reason) {
       take_device_calls();
       notes_ = place;
-      notes_.say(loop.written() +
-                 " is filled on the host: this loop cannot be lifted, since " +
-                 reason.what());
+      remark =
+          "gpu__::mark_if_large(" +
+          found_.reported_site(
+              loop.written() +
+              " is filled on the host: this loop cannot be lifted, since " +
+              reason.what()) +
+          ", gpu__::fate::on_host, " + loop.written() + ");\n";
     }
     expressions_.in_explained_loop = true;
     std::string code = host_loop(s);
     expressions_.in_explained_loop = false;
-    return code;
+    return "{\n" + remark + code + "}\n";
   }
 
   const model& model_;

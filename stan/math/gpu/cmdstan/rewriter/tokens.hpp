@@ -6,6 +6,8 @@
 #include <cctype>
 #include <cstddef>
 #include <initializer_list>
+#include <iomanip>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -57,6 +59,13 @@ inline std::string replace_all(std::string text, std::string_view old,
 }
 
 /** The length of the token that `rest` starts with. ">>" is two. */
+/** A C++ string literal for any text. */
+inline std::string literal(std::string_view text) {
+  std::ostringstream out;
+  out << std::quoted(replace_all(std::string(text), "\n", " "));
+  return out.str();
+}
+
 inline std::size_t token_length(std::string_view rest) {
   std::size_t n = 1;
   if (rest[0] == '"' || rest[0] == '\'') {

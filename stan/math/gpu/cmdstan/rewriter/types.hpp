@@ -46,6 +46,10 @@ inline stan_type type_of(std::string_view code) {
   return type;
 }
 
+inline bool holds_integers(const std::string& code) {
+  return replace_all(replace_all(code, "std::vector<", ""), ">", "") == "int";
+}
+
 /** The same type, or its constructor, with resident matrices for Eigen's. */
 inline std::string resident_type(const std::string& code) {
   return replace_all(replace_all(code, "Eigen::Matrix<", "gpu__::matrix<"),

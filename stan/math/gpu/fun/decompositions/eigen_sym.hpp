@@ -7,14 +7,20 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <tuple>
 #include <utility>
+#include <vector>
 
 #include "stan/math/gpu/err/deferred_checks.hpp"
 #include "stan/math/gpu/fun/checks.hpp"
 #include "stan/math/gpu/lapack/eigen/syevd.hpp"
+#include "stan/math/gpu/lapack/svd/graded_syevd.hpp"
+#include "stan/math/gpu/support/rounding_rules.hpp"
 
 namespace stan::math::gpu {
 
@@ -36,19 +42,36 @@ eigen_pairs<T> eigen_sym(const char* name, const view_gpu<T>& A,
   require_square("A", A);
   if (A.size() == 0) return {empty_view<T>(0, 1), {}};
   stream& on = op.on();
-  deferred_checks<T> checks(on, 1);
+  deferred_checks<T> checks(on, 1 + A.rows());
   const view<T> L = allocate_like(on, view_of(A));
   copy_symmetric(on, L, view_of(A), checks.require_symmetric("A", view_of(A)));
-  reduce(on, reduction::max, results::one, checks.result(0), {"fabs(x0)", L},
-         L.template as<void>());
-  const T largest = checks.wait()[0];
+  reduce(on, reduction::max, results::one, checks.result(0),
+         {"i > j ? fabs(x0) : 0", L}, L.template as<void>());
+  assign(on, checks.results().below(1), L.diagonal());
+  const T* results = checks.wait();
+  const T off_diagonal = results[0];
+  std::vector<T> deviations(results + 1, results + 1 + L.rows);
+  const auto [least, most] =
+      std::minmax_element(deviations.begin(), deviations.end());
+  const T largest = (std::max)({off_diagonal, -*least, *most});
+  const int sign = *least > 0 ? 1 : *most < 0 ? -1 : 0;
+  for (T& x : deviations) x = std::sqrt(std::abs(x));
+  const bool graded = is_graded(deviations, L.rows);
 
-  const auto found = syevd(on, L, largest, wanted);
+  std::optional<eigen_pairs<T>> found;
+  if (graded && sign != 0 && off_diagonal > 0)
+    found = graded_syevd(on, L, largest, sign, wanted);
+  if (!found)
+    found = syevd(on, L, largest, wanted, graded || off_diagonal == 0);
   if (!found) fail_to_converge("eigenvalues");
   require_no_overflow(on, found->values,
                       2.0 * largest * static_cast<double>(L.rows));
-  if (wanted == eigenvectors::all)
-    scale_columns_by(on, found->vectors, leading_signs(on, found->vectors));
+  if (wanted == eigenvectors::none) return *found;
+  scale_columns_by(on, found->vectors, leading_signs(on, found->vectors));
+  if (off_diagonal == 0) {
+    found->scales = allocate_like(on, found->values);
+    map(on, found->scales, {"fabs(x0)", found->values});
+  }
   return *found;
 }
 
@@ -79,6 +102,12 @@ class eigen_sym_gpu {
   view_gpu<T> eigenvectors() const {
     return detail::access::wrap<view_gpu<T>>(pairs_.vectors);
   }
+
+  /// @cond
+  friend const detail::eigen_pairs<T>& pairs_of(const eigen_sym_gpu& f) {
+    return f.pairs_;
+  }
+  /// @endcond
 
  private:
   detail::eigen_pairs<T> pairs_;

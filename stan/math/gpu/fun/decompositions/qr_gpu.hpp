@@ -5,13 +5,16 @@
 #ifdef STAN_MATH_GPU
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <memory>
 
 #include "stan/math/gpu/err/deferred_checks.hpp"
-#include "stan/math/gpu/fun/formulas/reductions.hpp"
+#include "stan/math/gpu/lapack/headroom.hpp"
 #include "stan/math/gpu/lapack/qr/geqrf.hpp"
+#include "stan/math/gpu/lapack/trtri.hpp"
 #include "stan/math/gpu/matrix/basic_matrix_gpu.hpp"
 
 namespace stan::math::gpu {
@@ -29,10 +32,7 @@ class qr_gpu {
     if (A.size() == 0) return;
     detail::stream& on = op.on();
     const detail::view<T>& entries = detail::view_of(A);
-    const auto largest = detail::allocate<T>(on, 1, cols_);
-    const detail::formula<T> sizes("fabs(x0)", entries);
-    reduce(on, detail::reduction::max, detail::results::per_column, largest,
-           sizes, domain_of(sizes));
+    const auto largest = column_magnitudes(on, entries);
     double size = 0;
     for (const T x : download(on, largest)) {
       if (!detail::is_finite(x)) diagnose_not_finite(on, "A", entries);
@@ -71,11 +71,15 @@ class qr_gpu {
                                       f_.signs, B);
     if (B.rows() != order()) require_height(B);
     if (B.size() == 0) return {rows_, B.cols()};
-    const auto C = detail::allocate<T>(op.on(), rows_, B.cols());
-    assign(op.on(), C.top(B.rows()), detail::view_of(B));
-    fill(op.on(), C.below(B.rows()), 0);
-    if (order() > 0) apply_q(op.on(), f_, C);
-    return adopt(C);
+    detail::stream& on = op.on();
+    return adopt(
+        with_headroom(on, detail::view_of(B), [&](const detail::view<T>& b) {
+          auto C = detail::allocate<T>(on, rows_, b.cols);
+          assign(on, C.top(b.rows), b);
+          fill(on, C.below(b.rows), 0);
+          if (order() > 0) apply_q(on, f_, C);
+          return C;
+        }));
   }
 
   /** Q^T B for the square Q. The rows past min(rows, cols) hold B's residual.
@@ -84,10 +88,12 @@ class qr_gpu {
     const detail::device_operation op("qr_gpu::apply_Qt", f_.V, f_.triangles,
                                       f_.signs, B);
     require_height(B);
-    basic_matrix_gpu<T> C = B;
-    if (order() > 0 && B.size() > 0)
-      apply_q_transposed(op.on(), f_, detail::view_of(C));
-    return C;
+    if (order() == 0 || B.size() == 0) return B;
+    return adopt(with_headroom(op.on(), detail::view_of(B),
+                               [&](const detail::view<T>& C) {
+                                 apply_q_transposed(op.on(), f_, C);
+                                 return C;
+                               }));
   }
 
   /**
@@ -96,30 +102,45 @@ class qr_gpu {
    * @throw std::domain_error if a column of A depends on the earlier ones
    */
   basic_matrix_gpu<T> solve(const view_gpu<T>& B) const {
-    const detail::device_operation op("qr_gpu::solve", f_.R, B);
+    const detail::device_operation op("qr_gpu::solve", f_.V, f_.triangles,
+                                      f_.signs, f_.R, B);
     detail::require_tall("A", *this);
     require_height(B);
     require_independent_columns(op, *this);
     if (cols_ == 0 || B.cols() == 0) return {cols_, B.cols()};
-    basic_matrix_gpu<T> X = apply_Qt(B).block(0, 0, cols_, B.cols());
-    trsm(op.on(), upper_triangle(f_.R), detail::view_of(X));
-    return X;
+    detail::stream& on = op.on();
+    return adopt(
+        with_headroom(on, detail::view_of(B), [&](const detail::view<T>& C) {
+          apply_q_transposed(on, f_, C);
+          auto X = clone(on, C.top(cols_));
+          trsm(on, upper_triangle(f_.R), X);
+          return X;
+        }));
   }
 
   /// @cond
-  /** Of the first min(rows, cols): that no R(j, j) is within rounding of 0,
-   * beside its column. */
+  /** Of the first min(rows, cols), as require_independent has it. */
   friend void require_independent_columns(const detail::device_operation& op,
                                           const qr_gpu& f) {
     const detail::index n = f.order();
-    if (n == 0) return;
-    const detail::view<T> R = f.f_.R.left(n),
-                          ratios = detail::allocate<T>(op.on(), 1, n);
-    op.reads(R);
-    sum_columns(op.on(), ratios,
-                {"(x0 / x1) * (x0 / x1)", R.upper(),
-                 R.diagonal().repeat(n).transpose()});
-    detail::require_independent(download(op.on(), ratios));
+    if (n == 0 || f.is_independent_->load()) return;
+    detail::stream& on = op.on();
+    op.reads(f.f_.R);
+    const detail::view<T> R = clone(on, f.f_.R.left(n)),
+                          squares = detail::allocate<T>(on, 1, n);
+    const auto by_column = [&](const detail::view<T>& row) {
+      return row.transpose().repeat(n).transpose();
+    };
+    map(on, R,
+        {"x0 == 0 ? 0 : x0 / x1", R, by_column(column_magnitudes(on, R))});
+    sum_columns(on, squares, {"x0 * x0", R});
+    map(on, R, {"x0 == 0 ? 0 : x0 / sqrt(x1)", R, by_column(squares)});
+    // Column j of the inverse comes from the first j columns alone.
+    sum_columns(on, squares,
+                {"x0 * x0",
+                 trtri(on, lower_triangle(R.transpose())).transpose().upper()});
+    detail::require_independent(download(on, squares));
+    *f.is_independent_ = true;
   }
   /// @endcond
 
@@ -133,6 +154,10 @@ class qr_gpu {
   std::int64_t rows_;
   std::int64_t cols_;
   detail::qr_factors<T> f_;
+  /** Set once the columns have passed their check, which takes n^3 / 3
+   * operations. */
+  std::shared_ptr<std::atomic<bool>> is_independent_ =
+      std::make_shared<std::atomic<bool>>(false);
 };
 
 }  // namespace stan::math::gpu

@@ -10,13 +10,10 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
-#include <utility>
 #include <vector>
 
 #include "stan/math/gpu/fun/decompositions/eigen_sym.hpp"
-#include "stan/math/gpu/fun/formulas/operators.hpp"
-#include "stan/math/gpu/fun/products.hpp"
-#include "stan/math/gpu/fun/rearrange.hpp"
+#include "stan/math/gpu/lapack/headroom.hpp"
 #include "stan/math/gpu/lapack/svd/gesvd.hpp"
 
 namespace stan::math::gpu {
@@ -30,22 +27,36 @@ singular_triples<T> svd(const char* name, const view_gpu<T>& matrix,
   const view<T>& A = view_of(matrix);
   if (A.empty())
     return {empty_view<T>(0, 1), empty_view<T>(A.rows, 0),
-            empty_view<T>(A.cols, 0)};
+            empty_view<T>(A.cols, 0), empty_view<T>(0, 1)};
   stream& on = op.on();
   const T largest = largest_magnitude(on, full(on, A));
   if (!is_finite(largest)) diagnose_not_finite(on, "A", A);
 
-  auto found = gesvd(on, A.rows < A.cols ? A.transpose() : A, largest, wanted);
+  auto found = gesvd(on, A, largest, wanted);
   if (!found) fail_to_converge("singular values");
   require_no_overflow(on, found->values,
                       2.0 * largest * std::sqrt(matrix.size()));
-  if (A.rows < A.cols) std::swap(found->U, found->V);
   if (wanted == eigenvectors::all) {
     const view<T> signs = leading_signs(on, found->V);
     scale_columns_by(on, found->U, signs);
     scale_columns_by(on, found->V, signs);
   }
   return *found;
+}
+
+/** Waits for the singular values, with infinity for those that are not above
+ * `tolerance`, as adds_to_rank has it. */
+template <typename T>
+std::vector<T> divisors(stream& on, const singular_triples<T>& f,
+                        double tolerance) {
+  std::vector<T> values = download(on, f.values);
+  const std::vector<T> scales = download(on, f.scales);
+  for (auto k = static_cast<index>(values.size()) - 1; k >= 0; --k) {
+    if (!adds_to_rank(values[k], scales[k], values[0], tolerance, f.U.rows,
+                      f.V.rows))
+      values[k] = std::numeric_limits<T>::infinity();
+  }
+  return values;
 }
 
 }  // namespace detail
@@ -80,43 +91,59 @@ class svd_gpu {
     return detail::access::wrap<view_gpu<T>>(triples_.V);
   }
 
-  /** The number of values above max(rows, cols) epsilon times the largest. */
+  /** The number of values that are more than rounding, beside the columns that
+   * they come from. */
   std::int64_t rank() const {
-    const detail::device_operation op("svd_gpu::rank", triples_.values);
-    if (triples_.values.empty()) return 0;
-    const std::vector<T> values = download(op.on(), triples_.values);
-    const double limit = std::numeric_limits<T>::epsilon() *
-                         static_cast<double>((std::max)(rows(), cols())) *
-                         values[0];
-    return std::count_if(values.begin(), values.end(),
-                         [&](T value) { return value > limit; });
+    const std::vector<T> all = divisors(start("svd_gpu::rank"));
+    return std::count_if(all.begin(), all.end(), detail::is_finite<T>);
   }
 
-  /** The shortest X that minimises ||A X - B||, with the values past rank() as
-   * zero. */
+  /** The shortest X that minimises ||A X - B||, with the values that rank()
+   * leaves out as zero. */
   basic_matrix_gpu<T> solve(const view_gpu<T>& B) const {
-    const detail::operation op("svd_gpu::solve");
+    const detail::device_operation op = start("svd_gpu::solve", B);
     detail::require_same_rows("A", *this, "B", B);
-    const std::int64_t r = rank();
-    return from_coordinates(
-        gpu::multiply<T>(matrixU().block(0, 0, rows(), r).transpose(), B));
+    if (B.size() == 0 || cols() == 0) return {cols(), B.cols()};
+    return adopt(with_headroom(
+        op.on(), detail::view_of(B), [&](const detail::view<T>& b) {
+          return from_coordinates(op,
+                                  product(op.on(), triples_.U.transpose(), b));
+        }));
   }
 
   /** The Moore-Penrose inverse, likewise. */
   basic_matrix_gpu<T> inverse() const {
-    const detail::operation op("svd_gpu::inverse");
-    return from_coordinates(matrixU().block(0, 0, rows(), rank()).transpose());
+    const detail::device_operation op = start("svd_gpu::inverse");
+    if (triples_.values.empty()) return {cols(), rows()};
+    return adopt(from_coordinates(op, clone(op.on(), triples_.U.transpose())));
   }
 
+  /// @cond
+  friend const detail::singular_triples<T>& triples_of(const svd_gpu& f) {
+    return f.triples_;
+  }
+  /// @endcond
+
  private:
-  /** V diag(values)^-1 C, for as many values as C has rows. */
-  basic_matrix_gpu<T> from_coordinates(const view_gpu<T>& C) const {
-    if (C.size() == 0) return {cols(), C.cols()};
-    const basic_matrix_gpu<T> divided =
-        C.array() /
-        gpu::rep_matrix(singular_values().head(C.rows()), C.rows(), C.cols())
-            .array();
-    return gpu::multiply<T>(matrixV().block(0, 0, cols(), C.rows()), divided);
+  template <typename... More>
+  detail::device_operation start(const char* name, const More&... more) const {
+    return detail::device_operation(name, triples_.values, triples_.scales,
+                                    triples_.U, triples_.V, more...);
+  }
+
+  std::vector<T> divisors(const detail::device_operation& op) const {
+    if (triples_.values.empty()) return {};
+    return detail::divisors(op.on(), triples_,
+                            detail::rank_tolerance<T>(rows(), cols()));
+  }
+
+  /** V diag(values)^-1 C. It spoils C. */
+  detail::view<T> from_coordinates(const detail::device_operation& op,
+                                   const detail::view<T>& C) const {
+    map(op.on(), C,
+        {"x0 / x1", C,
+         detail::send_values<T>(op.on(), divisors(op)).repeat(C.cols)});
+    return product(op.on(), triples_.V, C);
   }
 
   detail::singular_triples<T> triples_;

@@ -12,8 +12,8 @@
 namespace stan::math::gpu::detail {
 
 template <typename X>
-inline constexpr bool is_formula =
-    std::is_same_v<X, array_gpu<double>> || std::is_same_v<X, array_gpu<float>>;
+inline constexpr bool is_formula = std::is_base_of_v<array_gpu<double>, X> ||
+                                   std::is_base_of_v<array_gpu<float>, X>;
 
 template <typename X>
 inline constexpr bool has_entries = is_formula<X> || is_on_device<X>;
@@ -32,7 +32,7 @@ using if_formula =
     std::enable_if_t<(is_formula<X> || ...) && (is_operand<X> && ...), int>;
 
 template <typename X, typename Scalar>
-inline constexpr bool holds = std::is_same_v<X, array_gpu<Scalar>> ||
+inline constexpr bool holds = std::is_base_of_v<array_gpu<Scalar>, X> ||
                               std::is_base_of_v<view_gpu<Scalar>, X>;
 
 template <typename T, typename X>

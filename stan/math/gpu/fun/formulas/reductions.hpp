@@ -14,6 +14,7 @@
 #include "stan/math/gpu/expr/reduce.hpp"
 #include "stan/math/gpu/fun/formulas/operands.hpp"
 #include "stan/math/gpu/support/floating_point.hpp"
+#include "stan/math/gpu/support/rounding_rules.hpp"
 
 namespace stan::math::gpu {
 
@@ -49,6 +50,20 @@ T reduce_all(const char* name, reduction kind, const array_gpu<T>& x,
   reduce(op.on(), kind, results::one, result, f, domain_of(f),
          static_cast<T>(divisor));
   return download_entry(op.on(), result);
+}
+
+/** The sum of all entries over `divisor`. If that overflows on the way, it
+ * takes a second pass. */
+template <typename T>
+T sum_all(const char* name, const array_gpu<T>& x, double divisor = 1) {
+  const T value = reduce_all(name, reduction::sum, x, 0, divisor);
+  if (is_finite(value)) return value;
+  constexpr auto factor = static_cast<T>(sum_headroom);
+  const T scaled = reduce_all(name, reduction::sum,
+                              lazy(name, "$0 / $1", x, factor), 0, divisor);
+  const T most = (std::numeric_limits<T>::max)() / factor;
+  const bool is_mean = divisor > 1 && is_finite(scaled);
+  return factor * (is_mean ? std::clamp(scaled, -most, most) : scaled);
 }
 
 enum class along { rows, columns };
@@ -96,7 +111,7 @@ auto negated(const X& x) {
 /** The sum of a formula's entries. */
 template <typename T>
 T sum(const array_gpu<T>& x) {
-  return reduce_all("sum", detail::reduction::sum, x, 0);
+  return detail::sum_all("sum", x);
 }
 
 /** The sum of each row of a formula, as a column. */
@@ -124,12 +139,8 @@ T dot_self(const array_gpu<T>& x) {
 template <template <typename> class M, typename T,
           detail::if_operands<M<T>> = 0>
 T mean(const M<T>& x) {
-  const double count = detail::mean_count("mean", x.size());
-  const T value =
-      reduce_all("mean", detail::reduction::sum, x.array(), 0, count);
-  if (detail::is_finite(value)) return value;
-  return reduce_all("mean", detail::reduction::sum,
-                    detail::lazy("mean", "$0 / $1", x, count), 0);
+  return detail::sum_all("mean", x.array(),
+                         detail::mean_count("mean", x.size()));
 }
 
 /** The smallest entry; infinity if there is none. */

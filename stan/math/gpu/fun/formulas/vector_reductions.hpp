@@ -6,6 +6,8 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <limits>
+
 #include "stan/math/gpu/fun/formulas/reductions.hpp"
 
 namespace stan::math::gpu {
@@ -22,9 +24,15 @@ basic_matrix_gpu<T> mean_of_each(const char* name, along way,
   auto means = reduce_each(name, way, reduction::sum, x, 0, count);
   if (is_finite(reduce_all(name, reduction::sum, means.array(), 0)))
     return means;
-  const auto divided = reduce_each(name, way, reduction::sum,
-                                   lazy(name, "$0 / $1", x, count), 0);
-  return lazy(name, "isfinite($0) ? $0 : $1", means, divided);
+  const auto divided =
+      reduce_each(name, way, reduction::sum,
+                  lazy(name, "$0 / $1", x, sum_headroom), 0, count);
+  // Rounding may take the mean of the largest numbers past them.
+  const auto bounded =
+      lazy(name, "isfinite($0) ? clamp($0, -$1, $1) : $0", divided,
+           (std::numeric_limits<T>::max)() / sum_headroom);
+  return lazy(name, "isfinite($0) ? $0 : $1 * $2", means, bounded,
+              sum_headroom);
 }
 
 }  // namespace detail

@@ -19,6 +19,9 @@ template <typename T>
 struct eigen_pairs {
   view<T> values;  ///< a column, rising
   view<T> vectors;
+  /** Beside the vectors, a column with the size to which each value's rounding
+   * error is relative; or none, if that is the largest. */
+  view<T> scales = {};
 };
 
 /** C = Q U^T in each of the 2^depth blocks. Q has two blocks in each, and zeros

@@ -5,8 +5,10 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
+#include <vector>
 
 #include "stan/math/gpu/backend/portable/eigen/stebz.hpp"
 #include "stan/math/gpu/expr/reduce.hpp"
@@ -37,11 +39,14 @@ void scale_columns_by(stream& on, const view<T>& Z, const view<T>& row) {
 
 /**
  * From the lower half of a finite A, which it spoils, and in which `largest` is
- * the largest magnitude. It gives nothing if it fails to converge.
+ * the largest magnitude. It gives nothing if it fails to converge. With
+ * `is_graded`, and wherever A splits into blocks, small eigenvalues keep all
+ * the digits that the reduction leaves them.
  */
 template <typename T>
 std::optional<eigen_pairs<T>> syevd(stream& on, const view<T>& A, T largest,
-                                    eigenvectors wanted) {
+                                    eigenvectors wanted,
+                                    bool is_graded = false) {
   const index n = A.rows;
   if (largest == 0)
     return eigen_pairs<T>{zeros<T>(on, n, 1), wanted == eigenvectors::all
@@ -49,19 +54,27 @@ std::optional<eigen_pairs<T>> syevd(stream& on, const view<T>& A, T largest,
                                                   : view<T>{}};
   const int exponent = std::ilogb(largest);
   map(on, A.lower(), {"ldexp(x0, (int)s0)", A, -exponent});
-  const bool by_band =
-      wanted == eigenvectors::none && n >= backend_of<T>(on).blocks().two_stage;
+  const bool by_band = wanted == eigenvectors::none && !is_graded &&
+                       n >= backend_of<T>(on).blocks().two_stage;
   const view<T> tridiagonal = by_band ? sytrd_2stage(on, A) : sytrd(on, A);
 
-  std::optional<eigen_pairs<T>> found;
+  const std::vector<T> entries = download(on, tridiagonal);
+  const bool splits =
+      std::count(entries.begin() + n + 1, entries.end(), T{0}) > 0;
+
+  std::optional<eigen_pairs<T>> found = eigen_pairs<T>{};
   if (wanted == eigenvectors::all) {
     found = stedc(on, tridiagonal);
     if (!found) return found;
     ormtr(on, A, found->vectors);
-  } else {
-    found = {
-        portable::stebz(on, tridiagonal, largest_magnitude(on, tridiagonal)),
-        {}};
+  }
+  if (is_graded || splits || n == 1) {
+    found->values = portable::stebz_relative(on, tridiagonal);
+  } else if (wanted == eigenvectors::none) {
+    const auto [least, most] =
+        std::minmax_element(entries.begin(), entries.end());
+    found->values =
+        portable::stebz(on, tridiagonal, (std::max)(-*least, *most));
   }
   map(on, found->values, {"ldexp(x0, (int)s0)", found->values, exponent});
   return found;

@@ -90,7 +90,7 @@ class device_registry {
         if (listed.handle == handle) info = listed;
       }
     }
-    require_language(info);
+    require_usable(info);
     check(clRetainContext(context), "clRetainContext");
     return open(info, cl::Context(context));
   }
@@ -100,7 +100,14 @@ class device_registry {
     return opencl_context_base::getInstance();
   }
 
-  static void require_language(const device_info& info) {
+  static void require_usable(const device_info& info) {
+    if (info.is_known_wrong()) {
+      fail_opencl(
+          CL_INVALID_DEVICE, info.name,
+          " gives wrong results on large problems, since it ends a kernel's "
+          "loops after 65,535 turns. "
+          "To run on the CPU, install PoCL (pocl-opencl-icd) and select that");
+    }
     if (info.is_outdated()) {
       fail_opencl(CL_INVALID_DEVICE, info.name, " has only ", info.language,
                   ", but the kernels need OpenCL C 1.2. Update its driver, or "
@@ -111,7 +118,7 @@ class device_registry {
   static void choose(const device_request& request) {
     auto [info, reason] =
         choose_device(query_platforms(), request, driver_advice);
-    require_language(info);
+    require_usable(info);
     device*& slot = state().by_ids_[{info.platform_id, info.device_id}];
     if (slot == nullptr) slot = &open(info, create_context(info));
     state().reason_ = std::move(reason);

@@ -12,18 +12,6 @@ typedef struct {
   real offences;  // 1 if an argument is outside its range
 } observation;
 
-// lgamma(x) less Stirling's approximation, for x from 50.
-HELPER real stirling_error(real x) {
-  const real v = 1 / (x * x);
-  return (1 - v * (1 - v * (1 - v * 3 / 4) * 2 / 7) / 30) / (12 * x);
-}
-
-// lgamma(x + y) - lgamma(x), which for a large x would cancel.
-HELPER real log_rising_factorial(real x, real y) {
-  if (x < 50) return lgamma(x + y) - lgamma(x);
-  return (x - REAL(0.5)) * log1p(y / x) + y * (log(x + y) - 1) + stirling_error(x + y) - stirling_error(x);
-}
-
 HELPER observation observe(real y, real eta, real dispersion) {
   observation o = {0, 0, 0, 0};
   bool valid = isfinite(y) && isfinite(eta) && isfinite(dispersion) && dispersion > 0;
@@ -39,15 +27,11 @@ HELPER observation observe(real y, real eta, real dispersion) {
   o.d_eta = sign * (t < 0 ? 1 : e) / (1 + e);
 #elif FAMILY == POISSON_LOG
   valid = valid && y >= 0 && y == floor(y);
-  o.value = y * eta - exp(eta) - lgamma(y + 1);
-  o.d_eta = y - exp(eta);
+  o.value = poisson_log_mass(y, eta, &o.d_eta);
 #else
   valid = valid && y >= 0 && y == floor(y);
-  const real phi = dispersion, t = eta - log(phi);  // the odds are mu / phi
-  o.value = log_rising_factorial(phi, y) - lgamma(y + 1) - y * log1p_exp(-t) - phi * log1p_exp(t);
-  o.d_eta = y * inv_logit(-t) - phi * inv_logit(t);
-  if (GRADIENT)
-    o.d_dispersion = positive_digamma(y + phi) - positive_digamma(phi) - log1p_exp(t) - o.d_eta / phi;
+  o.value = neg_binomial_log_mass(y, eta, dispersion, &o.d_eta);
+  if (GRADIENT) o.d_dispersion = neg_binomial_d_phi(y, eta, dispersion, o.d_eta);
 #endif
   o.offences = valid ? 0 : 1;
   return o;

@@ -12,6 +12,9 @@
 
 namespace stan::math::gpu::detail {
 
+inline constexpr const char* counts_source =
+#include "stan/math/gpu/prob/regression/counts.cl"
+    ;  // NOLINT(whitespace/semicolon)
 inline constexpr const char* families_source =
 #include "stan/math/gpu/prob/regression/families.cl"
     ;  // NOLINT(whitespace/semicolon)
@@ -65,9 +68,11 @@ view<T> glm_pass(stream& on, const glm_problem<T>& p) {
   constexpr int most_columns = 16;  // of an item
   const device& d = on.device();
   const auto spec = [&](const char* name, const char* source) {
-    kernel_spec made = kernel_spec::of<T>(
-        name, {view_source, special_functions_source, families_source, source},
-        d.group);
+    kernel_spec made =
+        kernel_spec::of<T>(name,
+                           {view_source, special_functions_source,
+                            counts_source, families_source, source},
+                           d.group);
     made.define("FAMILY", static_cast<int>(p.family))
         .define("GRADIENT", p.gradient);
     return made;

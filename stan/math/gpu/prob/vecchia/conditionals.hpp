@@ -99,7 +99,7 @@ conditional_results<T> condition(deferred_checks<T>& checks,
     fail<std::domain_error>(
         "K + sigma^2 I is singular or not positive definite among the "
         "neighbours of row ",
-        find_first(on, failed).value().i + 1,
+        row_number(find_first(on, failed).value().i),
         task == conditional_task::prediction ? " of X_new" : " of X",
         ". Repeated or very close points need a larger sigma");
   });

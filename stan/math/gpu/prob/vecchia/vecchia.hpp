@@ -117,7 +117,9 @@ gp_prediction<T> vecchia_prediction(const cov::function& k,
   const index m = graph.neighbours.rows >= n - 1 ? n : graph.neighbours.rows;
   call.data.targets = send_matrix<T>(on, targets.transpose());
   call.data.neighbours = send_matrix<int>(
-      on, nearest_neighbours(graph.points, targets, static_cast<int>(m)));
+      on, with_host_memory_for(targets.cols(), m, [&] {
+        return nearest_neighbours(graph.points, targets, static_cast<int>(m));
+      }));
   call.checks->require_finite("X_new", call.data.targets);
   const view<T> results = call.run(conditional_task::prediction).by_target;
   const view<T> mean = clone(on, results.col(1));

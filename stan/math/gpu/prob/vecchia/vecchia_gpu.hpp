@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <new>
 #include <numeric>
 #include <optional>
 #include <stdexcept>
@@ -37,6 +38,22 @@ struct neighbour_graph {
   view<int> starts;
   view<int> places;  ///< in `neighbours`, counted column by column
 };
+
+/** Calls `work`, which holds m neighbours for each of some points on the host.
+ */
+template <typename Work>
+auto with_host_memory_for(index points, index m, Work work) {
+  constexpr const char* fewer = "Use fewer points or neighbours";
+  const memory_advice advice(fewer);
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    fail_opencl(CL_OUT_OF_HOST_MEMORY, "the host is out of memory: ", points,
+                " points with ", m, " neighbours need over ",
+                points * (m + 8) * 8 >> 20, " MiB. ", fewer,
+                ", or allow more memory (ulimit -v)");
+  }
+}
 
 /** Sends the table, and its inverse, which a counting sort finds. */
 template <typename T>
@@ -120,8 +137,18 @@ class vecchia_gpu {
   void build(const Eigen::DenseBase<Derived>& X, std::int64_t m,
              std::optional<std::uint64_t> seed) {
     const detail::device_operation op("vecchia_gpu");
+    detail::require_neighbour_count(X.rows(), m);
+    const std::int64_t most = (std::min<std::int64_t>)(m, X.rows() - 1);
+    graph_ = detail::with_host_memory_for(X.rows(), most, [&] {
+      return connect(op, X, static_cast<int>(most), seed);
+    });
+  }
+
+  template <typename Derived>
+  static auto connect(const detail::device_operation& op,
+                      const Eigen::DenseBase<Derived>& X, int m,
+                      std::optional<std::uint64_t> seed) {
     const std::int64_t n = X.rows();
-    detail::require_neighbour_count(n, m);
     detail::neighbour_graph<T> graph;
     graph.points = detail::point_columns("X", X);
     graph.order = detail::shuffled_order(n, seed.value_or(0));
@@ -129,13 +156,10 @@ class vecchia_gpu {
     graph.X = detail::empty_view<T>(n, X.cols());
     if (n > 0) {
       graph.X = detail::send_matrix<T>(op.on(), X);
-      send_neighbours(
-          op.on(), graph,
-          detail::earlier_neighbours(graph.points, graph.order,
-                                     static_cast<int>((std::min)(m, n - 1))));
+      send_neighbours(op.on(), graph,
+                      detail::earlier_neighbours(graph.points, graph.order, m));
     }
-    graph_ =
-        std::make_shared<const detail::neighbour_graph<T>>(std::move(graph));
+    return std::make_shared<const detail::neighbour_graph<T>>(std::move(graph));
   }
 
   std::shared_ptr<const detail::neighbour_graph<T>> graph_;

@@ -6,8 +6,10 @@
 #ifdef STAN_MATH_GPU
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "stan/math/gpu/runtime/discovery/device_info.hpp"
@@ -27,6 +29,7 @@ struct requested_id {
 struct device_request {
   requested_id platform;
   requested_id device;
+  bool needs_fp64 = false;
 };
 
 struct device_choice {
@@ -34,11 +37,15 @@ struct device_choice {
   std::string reason;
 };
 
+/** Set, before a device is chosen, by a caller that cannot work in float. */
+inline std::atomic<bool> caller_needs_fp64{false};
+
 /** Each ID from its environment variable, or else from the macro. */
 inline device_request configured_request() {
   device_request request{
       {"OPENCL_PLATFORM_ID", environment("OPENCL_PLATFORM_ID")},
-      {"OPENCL_DEVICE_ID", environment("OPENCL_DEVICE_ID")}};
+      {"OPENCL_DEVICE_ID", environment("OPENCL_DEVICE_ID")},
+      caller_needs_fp64};
 #ifdef OPENCL_PLATFORM_ID
   if (!request.platform.given()) {
     request.platform = {"the macro OPENCL_PLATFORM_ID",
@@ -54,25 +61,35 @@ inline device_request configured_request() {
 }
 
 /**
- * A GPU, an accelerator, a CPU, an emulator; then fp64 before none. An outdated
- * device comes last, to be refused by name if there is no other.
+ * A GPU, an accelerator, a CPU, an emulator; then fp64 before none; then a card
+ * before an integrated GPU. A device that cannot do the work comes last, to be
+ * refused by name if there is no other.
  */
-inline int preference(const device_info& d) {
-  if (d.is_outdated()) return -1;
+inline int preference(const device_info& d, const device_request& request) {
+  if (d.is_outdated() || d.is_known_wrong()) return -2;
+  if (request.needs_fp64 && !d.fp64) return -1;
   const std::string name = lower_case(d.name);
   const bool is_emulator = contains(name, "emulat") || contains(name, "fpga");
   const int kind = d.is_gpu() ? 3 : d.is_cpu() ? 1 : is_emulator ? 0 : 2;
-  return 2 * kind + (d.fp64 ? 1 : 0);
+  return 4 * kind + (d.fp64 ? 2 : 0) +
+         (d.is_gpu() && !d.shares_host_memory ? 1 : 0);
 }
 
+/** Of GPUs that are equally preferred, the largest; else the first. */
 inline const device_info* best_device(
     const std::vector<platform_info>& platforms,
-    const requested_id& platform_id) {
+    const device_request& request) {
+  const auto merit = [&](const device_info& d) {
+    const std::uint64_t rate = std::uint64_t{d.compute_units} * d.clock_mhz;
+    // Twin cards differ a little in the memory that their displays leave.
+    return std::tuple(preference(d, request), d.is_gpu() ? rate : 0,
+                      d.is_gpu() ? d.global_bytes >> 32 : 0);
+  };
   const device_info* best = nullptr;
   for (const platform_info& platform : platforms) {
     for (const device_info& d : platform.devices) {
-      if (d.available && platform_id.admits(d.platform_id) &&
-          (best == nullptr || preference(d) > preference(*best))) {
+      if (d.available && request.platform.admits(d.platform_id) &&
+          (best == nullptr || merit(d) > merit(*best))) {
         best = &d;
       }
     }
@@ -93,7 +110,8 @@ inline device_choice choose_device(const std::vector<platform_info>& platforms,
     }
     fail_opencl(code, why..., ".\n", describe(platforms), "OpenCL error");
   };
-  const auto& [platform_id, device_id] = request;
+  const requested_id &platform_id = request.platform,
+                     &device_id = request.device;
   if (platforms.empty()) {
     refuse(platform_not_found,
            "no OpenCL driver was found. Install your GPU's driver, or PoCL "
@@ -106,7 +124,7 @@ inline device_choice choose_device(const std::vector<platform_info>& platforms,
     refuse(CL_INVALID_PLATFORM, platform_id.origin, " is ", platform_id.value,
            ", but there is no such platform. Use an ID from this list");
   }
-  const device_info* best = best_device(platforms, platform_id);
+  const device_info* best = best_device(platforms, request);
   if (best == nullptr) {
     refuse(CL_DEVICE_NOT_FOUND, "no device is available",
            platform_id.given() ? text(" on platform ", wanted, ", which ",

@@ -40,6 +40,7 @@ struct device_info {
   std::size_t argument_bytes = 0;  ///< the most that one kernel can take
   bool fp64 = false;
   bool available = false;
+  bool shares_host_memory = false;  ///< as an integrated GPU does
 
   bool is_gpu() const { return (type & CL_DEVICE_TYPE_GPU) != 0; }
   bool is_cpu() const { return !is_gpu() && (type & CL_DEVICE_TYPE_CPU) != 0; }
@@ -51,6 +52,9 @@ struct device_info {
     return contains(language, "OpenCL C 1.0") ||
            contains(language, "OpenCL C 1.1");
   }
+  /** Mesa's software device silently ends a kernel's loops after 65,535 turns.
+   */
+  bool is_known_wrong() const { return contains(lower_case(name), "llvmpipe"); }
 };
 
 struct platform_info {
@@ -92,6 +96,10 @@ inline device_info query_device(cl_device_id handle) {
   read(CL_DEVICE_AVAILABLE, available);
   read(CL_DEVICE_COMPILER_AVAILABLE, has_compiler);
   info.available = available != 0 && has_compiler != 0;
+  // OpenCL 2 deprecates this question, so a driver may refuse it.
+  cl_bool is_shared = 0;
+  ask(CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(is_shared), &is_shared, nullptr);
+  info.shares_host_memory = is_shared != 0;
   info.fp64 = contains(info.extensions, "cl_khr_fp64");
   return info;
 }

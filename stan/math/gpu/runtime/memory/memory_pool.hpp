@@ -5,6 +5,7 @@
 #ifdef STAN_MATH_GPU
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <mutex>
 #include <utility>
@@ -78,10 +79,7 @@ class memory_pool {
   void give_back(memory_block block) noexcept {
     const std::lock_guard<std::mutex> lock(mutex_);
     usage_.in_use -= block.bytes;
-    if (block.bytes > usage_.pool_limit) {
-      clReleaseMemObject(block.buffer);
-      return;
-    }
+    if (block.bytes > usage_.pool_limit) return drop(block);
     usage_.pooled += block.bytes;
     free_.push_back(std::move(block));
     trim(usage_.pool_limit);
@@ -105,6 +103,9 @@ class memory_pool {
     return usage_;
   }
 
+  /** All that has gone back to the driver so far. */
+  std::size_t bytes_released() const { return released_; }
+
  private:
   static constexpr std::size_t most_blocks = 256;
 
@@ -115,15 +116,21 @@ class memory_pool {
     return block;
   }
 
+  void drop(const memory_block& block) noexcept {
+    clReleaseMemObject(block.buffer);
+    released_ += block.bytes;
+  }
+
   /** Drops the blocks that have been free the longest. */
   void trim(std::size_t bytes) noexcept {
     while (usage_.pooled > bytes || free_.size() > most_blocks)
-      clReleaseMemObject(remove(free_.begin()).buffer);
+      drop(remove(free_.begin()));
   }
 
   mutable std::mutex mutex_;
   std::vector<memory_block> free_;  ///< oldest first
   memory_usage usage_;
+  std::atomic<std::size_t> released_{0};
 };
 
 }  // namespace detail

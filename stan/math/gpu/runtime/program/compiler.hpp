@@ -13,6 +13,10 @@
 
 namespace stan::math::gpu::detail {
 
+inline constexpr const char* damaged_cache_advice =
+    "the driver's cache of kernels may be damaged: delete it (PoCL's is "
+    "POCL_CACHE_DIR, or else ~/.cache/pocl), and start the program again";
+
 /** Builds programs from source for one device. */
 class compiler {
  public:
@@ -51,7 +55,10 @@ class compiler {
     if (code != CL_SUCCESS) {
       const std::string log = log_of(program);
       fail_opencl(code, "the kernel ", name, " did not build on ", info_.name,
-                  "\n", log, contains(log, "error") ? "" : host_advice,
+                  "\n", log,
+                  contains(log, "error") ? ""
+                                         : text(host_advice, "If it has both, ",
+                                                damaged_cache_advice, ".\n"),
                   "clBuildProgram failed");
     }
     return program;

@@ -29,7 +29,8 @@ inline cl::Kernel create_kernel(const cl::Program& program, const char* name) {
   cl_int code = CL_SUCCESS;
   cl::Kernel created(clCreateKernel(program(), name, &code));
   if (code != CL_SUCCESS)
-    fail_opencl(code, "clCreateKernel failed for the kernel ", name);
+    fail_opencl(code, "clCreateKernel failed for the kernel ", name,
+                ". If its source defines it, ", damaged_cache_advice);
   return created;
 }
 

@@ -220,6 +220,37 @@ TEST(sizes, that_32_bits_cannot_hold_are_refused) {
                "cannot count to 2147483648");
 }
 
+/** As under a limit of NVIDIA's MPS. Only the emulator honours the variable. */
+TEST(tensor_path, gives_way_when_its_groups_cannot_all_be_resident) {
+  if (detail::environment("EMULATOR_CACHE").empty())
+    GTEST_SKIP() << "this needs the emulator";
+  in_child_process([] {
+    setenv("EMULATOR_RESIDENT", "2", 1);
+    const MatrixXd a = needs_pivoting(600);
+    EXPECT_CLOSE(inverse(up(a)), eigen_inverse(a), 1e5);
+    EXPECT_TRUE(describes("kernel path: portable"));
+    EXPECT_TRUE(describes("could not have all 4 multiprocessors at once"));
+  });
+}
+
+/** Two such kernels at once could each wait for the other's multiprocessors. */
+TEST(tensor_path, orders_cooperative_kernels_of_both_precisions) {
+  in_child_process([] {
+    if (!on_dataflow_path() || !on_dataflow_path<float>())
+      GTEST_SKIP() << "this needs NVIDIA's kernels";
+    const int n = 8 * static_cast<int>(device().info.compute_units);
+    const auto A = up(random_spd(n));
+    const auto B = up<float>(random_spd(n));
+    eigenvalues_sym(B);
+    const math::stream_gpu other;
+    const math::stream_gpu::scope use(other);
+    sum(A);
+    const int before = driver().markers;
+    eigenvalues_sym(A);
+    EXPECT_GT(driver().markers, before) << "it must wait for the first stream";
+  });
+}
+
 }  // namespace test
 
 #endif  // STAN_OPENCL

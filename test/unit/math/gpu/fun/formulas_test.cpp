@@ -243,6 +243,58 @@ TYPED_TEST(formula, weighted_and_quadratic_products) {
               b.col(0).asDiagonal() * a * b.col(0).asDiagonal());
 }
 
+TYPED_TEST(formula, log_sum_exp_keeps_the_terms_beside_a_dominant_one) {
+  using T = TypeParam;
+  for (const int n : {2, 100000}) {
+    MatrixXd x = MatrixXd::Constant(n, 1, -40);
+    x(n / 3) = 0;
+    const MatrixXd wanted = rows_of({{std::log1p((n - 1) * std::exp(-40.0))}});
+    EXPECT_NEAR(log_sum_exp(up<T>(x)) / wanted(0), 1, 500 * roundoff<T>);
+    EXPECT_CLOSE(colwise_log_sum_exp(up<T>(x)), wanted, 500);
+    EXPECT_CLOSE(rowwise_log_sum_exp(up<T>(x.transpose())), wanted, 500);
+  }
+}
+
+TYPED_TEST(formula, sums_and_means_do_not_overflow_on_the_way) {
+  using T = TypeParam;
+  const double most = std::numeric_limits<T>::max();
+  for (const int n : {3, 7, 5000}) {
+    const auto A = up<T>(MatrixXd::Constant(n, 1, -most));
+    const double ulps = n == 3 ? 0 : 32;
+    EXPECT_NEAR(mean(A) / most, -1, ulps * roundoff<T>);
+    EXPECT_CLOSE(colwise_mean(A), rows_of({{-most}}), ulps);
+    EXPECT_CLOSE(rowwise_mean(A.transpose()), rows_of({{-most}}), ulps);
+    EXPECT_EQ(sum(A), -infinity);
+  }
+  const auto v = up<T>(rows_of({{most}, {most}, {most}, {-most}, {-most}}) / 2);
+  EXPECT_NEAR(sum(2 * v) / most, 1, 4 * roundoff<T>);
+  EXPECT_NEAR(sum(2 * v.array()) / most, 1, 4 * roundoff<T>);
+  EXPECT_NEAR(trace(diag_matrix(2 * v)) / most, 1, 4 * roundoff<T>);
+  EXPECT_NEAR(dot_product(v, up<T>(MatrixXd::Constant(5, 1, 2))) / most, 1,
+              4 * roundoff<T>);
+}
+
+TEST(formulas, a_named_array_writes_to_its_matrix) {
+  matrix_gpu A = up(eye(3));
+  const matrix_gpu B = up(S3());
+  auto a = A.array();
+  a = B.array() * 3;
+  EXPECT_SAME(A, 3 * S3());
+  a /= 3;
+  a += B.array();
+  EXPECT_SAME(A, 2 * S3());
+  auto first = A.col(0).array(), last = A.col(2).array();
+  first = last;
+  EXPECT_SAME(A.col(0), 2 * S3().col(2));
+
+  // A formula that only starts from it leaves the matrix alone.
+  A = B;
+  math::array_gpu<double> total = A.array();
+  total = total + B.array();
+  EXPECT_SAME(total.matrix(), 2 * S3());
+  EXPECT_SAME(A, S3());
+}
+
 }  // namespace test
 
 #endif  // STAN_OPENCL

@@ -195,6 +195,21 @@ TYPED_TEST(fitted, factors_take_updates_and_report_failure) {
                "not positive definite");
 }
 
+TEST(gp_gpu_draw, gives_each_point_its_own_jitter) {
+  const cov::function line = cov::dot_prod(1);
+  const MatrixXd x = VectorXd::LinSpaced(12, 0, 5);
+  const math::gp_gpu gp(line * line * line, up(x), up(x.array().sin()), 0.1);
+  const matrix_gpu at = up(rows_of({{2}, {500}}));
+  math::rng_gpu rng(1);
+  const MatrixXd draws = down(gp.draw(at, 20000, rng)),
+                 wanted = down(gp.predict(at).variance);
+  EXPECT_NEAR(wanted(0), 0.00219, 1e-5);
+  for (int i = 0; i < 2; ++i)
+    EXPECT_NEAR((draws.row(i).array() - draws.row(i).mean()).square().mean() /
+                    wanted(i),
+                1, 0.04);
+}
+
 }  // namespace test
 
 #endif  // STAN_OPENCL

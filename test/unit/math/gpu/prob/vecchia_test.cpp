@@ -22,8 +22,8 @@ std::vector<int> nearest(const MatrixXd& X, std::vector<int> candidates,
                          const MatrixXd& x, std::size_t m) {
   std::vector<double> distances(X.rows());
   for (const int i : candidates) distances[i] = (X.row(i) - x).squaredNorm();
-  std::sort(candidates.begin(), candidates.end(),
-            [&](int a, int b) { return distances[a] < distances[b]; });
+  std::stable_sort(candidates.begin(), candidates.end(),
+                   [&](int a, int b) { return distances[a] < distances[b]; });
   candidates.resize(std::min(m, candidates.size()));
   return candidates;
 }
@@ -196,6 +196,24 @@ TYPED_TEST(vecchia, takes_no_points_and_refuses_bad_input) {
                "from 0 to 256");
   EXPECT_ERROR(std::invalid_argument,
                points(MatrixXd::Zero(100'000'000, 1), 30), "past the limit");
+}
+
+TEST(vecchia_neighbours,
+     are_exact_among_outliers_clusters_and_repeated_points) {
+  const int n = 3000;
+  MatrixXd outlier = random(n, 2), clusters = random(n, 3), sites(n, 2);
+  outlier(n / 2, 0) = -9999;
+  clusters.bottomRows(n / 2).col(1).array() += 1e9;
+  for (int i = 0; i < n; ++i) sites.row(i) = outlier.row(i / 300);
+  for (const MatrixXd& X :
+       {outlier, clusters, sites, MatrixXd(MatrixXd::Ones(n, 1))}) {
+    const vecchia_gpu points(X, 9, math::given_order);
+    const Eigen::MatrixXi table = points.neighbours();
+    const auto first = points.order().begin();
+    for (int i = 0; i < n; i += 25)
+      ASSERT_EQ(neighbours_of(table, i),
+                nearest(X, {first, first + i}, X.row(i), 9));
+  }
 }
 
 }  // namespace test

@@ -247,6 +247,25 @@ TEST(cholesky_decompose_adjoint, gives_the_derivative_by_an_amplitude) {
   }
 }
 
+/** A latent Gaussian process, for which doc/accuracy.md has Stan's figure too.
+ */
+TEST(cholesky_decompose_adjoint, gives_the_derivative_by_a_length_scale) {
+  const int n = 1500;
+  const Eigen::ArrayXd i = Eigen::ArrayXd::LinSpaced(n, 1, n);
+  const VectorXd x = 10 * (i + 0.4 * i.square().sin()) / n,
+                 z = (3 * i.square()).sin(), w = i.square().cos();
+  const Eigen::ArrayXXd squares =
+      (x.replicate(1, n).rowwise() - x.transpose()).array().square();
+  const MatrixXd K = (-squares / 2).exp(), A = K + 1e-9 * eye(n),
+                 by_scale = K.array() * squares;
+  const MatrixXd A_adj = down(cholesky_decompose_adjoint(
+      cholesky_decompose(up(A)), up(w * z.transpose())));
+  std::cout << std::setprecision(12) << inner(A_adj, by_scale) << " "
+            << cholesky_derivative(A, by_scale, w, z) << "\n";
+  EXPECT_NEAR(inner(A_adj, by_scale) / cholesky_derivative(A, by_scale, w, z),
+              1, 1e-4);
+}
+
 /** The two differ by less than rounding A's entries once more would cause. */
 TEST(cholesky_decompose_adjoint, by_substitution_agrees_with_the_closed_form) {
   const int n = substituted_order;

@@ -208,6 +208,47 @@ TEST(device_choice, never_prefers_an_emulator_or_an_outdated_device) {
   EXPECT_EQ(add("processor", CL_DEVICE_TYPE_CPU, "OpenCL C 3.0"), "processor");
 }
 
+TEST(device_choice, prefers_a_card_and_then_the_larger_one) {
+  std::vector<detail::platform_info> platforms(1);
+  const auto add = [&](const char* name, bool is_integrated, cl_uint units,
+                       cl_ulong gibibytes) {
+    detail::device_info info;
+    info.name = name;
+    info.type = CL_DEVICE_TYPE_GPU;
+    info.fp64 = info.available = true;
+    info.shares_host_memory = is_integrated;
+    info.compute_units = units;
+    info.clock_mhz = 1500;
+    info.global_bytes = gibibytes << 30;
+    platforms[0].devices.push_back(info);
+    return detail::choose_device(platforms, {}).info.name;
+  };
+  add("integrated", true, 96, 28);
+  EXPECT_EQ(add("small card", false, 28, 12), "small card");
+  EXPECT_EQ(add("large card", false, 128, 24), "large card");
+  EXPECT_EQ(add("its twin", false, 128, 24), "large card");
+  EXPECT_EQ(add("llvmpipe (LLVM 15)", false, 999, 99), "large card");
+}
+
+TEST(device_choice, passes_over_a_gpu_that_lacks_the_precision) {
+  std::vector<detail::platform_info> platforms(1);
+  auto& devices = platforms[0].devices = std::vector<detail::device_info>(2);
+  devices[0].type = CL_DEVICE_TYPE_GPU;
+  devices[1].type = CL_DEVICE_TYPE_CPU;
+  devices[0].available = devices[1].available = devices[1].fp64 = true;
+  EXPECT_FALSE(detail::choose_device(platforms, {}).info.fp64);
+  EXPECT_TRUE(detail::choose_device(platforms, {{}, {}, /*needs_fp64=*/true})
+                  .info.fp64);
+}
+
+TEST(device_choice, refuses_llvmpipe_by_name) {
+  in_child_process([] {
+    driver().name = "llvmpipe (LLVM 15.0.6, 256 bits)";
+    EXPECT_ERROR(std::system_error, matrix_gpu_f(2, 2),
+                 "llvmpipe (LLVM 15.0.6, 256 bits) gives wrong results");
+  });
+}
+
 TEST(device_choice, refuses_an_old_language_by_name) {
   in_child_process([] {
     driver().language = "OpenCL C 1.1 ";

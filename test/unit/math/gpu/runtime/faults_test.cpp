@@ -216,6 +216,17 @@ TEST_P(out_of_memory, at_first_use_empties_the_pool_and_tries_again) {
   driver().fault_only_in.clear();
 }
 
+TEST(faults, a_damaged_cache_of_kernels_says_what_to_do) {
+  in_child_process([] {
+    opencl_context.queue();
+    driver().fault_only_in = "clCreateKernel";
+    driver().fault_code = CL_INVALID_KERNEL_NAME;
+    driver().calls_until_fault = 0;
+    EXPECT_ERROR(std::system_error, math::identity(2),
+                 "delete it (PoCL's is POCL_CACHE_DIR");
+  });
+}
+
 }  // namespace test
 
 #endif  // STAN_OPENCL

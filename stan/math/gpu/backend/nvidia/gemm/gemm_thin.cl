@@ -53,6 +53,7 @@ KERNEL NAME(__global real* c_buffer, layout c_layout, __global real* a_buffer, l
             __global real* b_buffer, layout b_layout, real alpha, real beta, plan p,
             __global real* workspace, __global packet* packets, int first_packet, uint flag) {
   __local real memory[STAGES * STAGE] FOR_COPIES;
+  ANSWER_ANY_ROLL_CALL(packets, first_packet)
   const matrix C = view(c_buffer, c_layout);
   task t = take_task(dense(view(a_buffer, a_layout), A_BY_ROWS),
                      dense(view(b_buffer, b_layout), B_BY_ROWS), C, alpha, beta, p, workspace);

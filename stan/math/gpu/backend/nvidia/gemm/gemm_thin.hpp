@@ -27,9 +27,10 @@ template <typename T>
 kernel_spec thin_spec(const tuning& shapes, thin_shape tile,
                       operand_access access) {
   if (access.forms.a_by_rows) --tile.stages;  // as its slabs are larger
-  kernel_spec spec = tile_spec<T>(shapes, {"tensor_gemm_thin", ""},
-                                  {gemm_plan_source, thin_source}, tile, access,
-                                  tile.is_narrow() ? carry_interval : 0);
+  kernel_spec spec =
+      tile_spec<T>(shapes, {"tensor_gemm_thin", ""},
+                   {roll_call_source, gemm_plan_source, thin_source}, tile,
+                   access, tile.is_narrow() ? carry_interval : 0);
   spec.define("STREAMS_A", 1);  // so that B and the slices stay in the cache
   return spec;
 }

@@ -93,6 +93,7 @@ KERNEL NAME(__global real* a_buffer, layout a_layout, __global int* swaps, layou
   __local candidate own __attribute__((aligned(16)));
   __local candidate all[BATCHED ? 1 : 32] __attribute__((aligned(16)));
   __local bits keys[WARPS];
+  if (!BATCHED) ANSWER_ANY_ROLL_CALL(packets, first_packet)
   const int item = BATCHED ? get_group_id(0) : 0, group = BATCHED ? 0 : get_group_id(0);
   const int groups = BATCHED ? 1 : get_num_groups(0), i = group * GROUP + ITEM;
   const matrix A = dense(view(a_buffer, batch_item(a_layout, item)), false);

@@ -27,8 +27,9 @@ inline constexpr int panel_packets = 2 * (lu_step + 4);
 
 template <typename T>
 kernel_spec getrf_spec(const tuning& shapes, int group, bool is_batch) {
-  kernel_spec spec = spec_of<T>(
-      shapes, {"tensor_getrf_panel", "fma_getrf_panel"}, {getrf_source}, group);
+  kernel_spec spec =
+      spec_of<T>(shapes, {"tensor_getrf_panel", "fma_getrf_panel"},
+                 {roll_call_source, getrf_source}, group);
   spec.define("BATCHED", is_batch);
   return spec;
 }

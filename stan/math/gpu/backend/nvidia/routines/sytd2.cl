@@ -53,6 +53,7 @@ KERNEL NAME(__global real* a_buffer, layout a_layout, __global real* x_buffer,
   __local real tile[COLUMNS][ROWS * GROUP], z_parts[WARPS][SUMS], xz_parts[WARPS], x_k;
   __local real2 own_vw[WARPS][SUMS];
   __local row own[COLUMNS], head;  // the rows of the group's columns, and row k
+  ANSWER_ANY_ROLL_CALL(packets, first_packet)
   const matrix A = dense(view(a_buffer, a_layout), false);
   const matrix result = view(result_buffer, result_layout);
   const int m = A.rows, first = get_group_id(0) * COLUMNS;

@@ -20,8 +20,9 @@ inline constexpr int sytd2_packets = 2 * 2 * 16;
 
 template <typename T>
 kernel_spec sytd2_spec(const tuning& shapes, const sytd2_shape& part) {
-  kernel_spec spec = spec_of<T>(shapes, {"tensor_sytd2", "fma_sytd2"},
-                                {larfg_source, sytd2_source}, part.group);
+  kernel_spec spec =
+      spec_of<T>(shapes, {"tensor_sytd2", "fma_sytd2"},
+                 {roll_call_source, larfg_source, sytd2_source}, part.group);
   spec.define("ROWS", part.rows / part.group).define("COLUMNS", part.columns);
   return spec;
 }

@@ -79,4 +79,46 @@ KERNEL stebz(int first_group, __global const row* rows, int order, __global real
   }
   if (lane == 0 && k < count) values[k] = scale * low;
 }
+
+// The reals in rising order, as integers.
+#if REAL_BYTES == 8
+typedef long place;
+HELPER real real_at(place p) { return copysign(as_double(abs(p)), (real)p); }
+#define PLACE_OF_INFINITY as_long((double)INFINITY)
+#else
+typedef int place;
+HELPER real real_at(place p) { return copysign(as_float(abs(p)), (real)p); }
+#define PLACE_OF_INFINITY as_int(INFINITY)
+#endif
+
+// The number of eigenvalues of T that are at most x, from the pivots of T - x I. Row i of T
+// has its diagonal entry and the one to the left.
+HELPER int count_up_to(matrix T, real x) {
+  int count = 0;
+  real pivot = 1;
+  for (int i = 0; i < T.rows; ++i) {
+    const real left = *at(T, i, 1);
+    pivot = (*at(T, i, 0) - x) - (left == 0 ? 0 : left * (left / (pivot == 0 ? -(real)0 : pivot)));
+    count += pivot <= 0;
+  }
+  return count;
+}
+
+// Finds each eigenvalue to its own last bit, however small it is. An item takes one.
+KERNEL stebz_relative(int first_group, __global real* t_buffer, layout t_layout, __global real* values) {
+  const matrix T = view(t_buffer, t_layout);
+  const int k = (first_group + get_group_id(0)) * GROUP + ITEM;
+  if (k >= T.rows) return;
+  place low = -PLACE_OF_INFINITY, high = PLACE_OF_INFINITY;
+  while (low + 1 < high) {
+    const place middle = hadd(low, high);
+    if (count_up_to(T, real_at(middle)) > k) {
+      high = middle;
+    } else {
+      low = middle;
+    }
+  }
+  // A device may take the subnormal numbers for zero.
+  values[k] = count_up_to(T, 0) > k && !isnormal(real_at(high)) ? 0 : real_at(high);
+}
 )====="

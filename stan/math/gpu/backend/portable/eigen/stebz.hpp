@@ -18,8 +18,30 @@ inline constexpr const char* stebz_source =
 #include "stan/math/gpu/backend/portable/eigen/stebz.cl"
     ;  // NOLINT(whitespace/semicolon)
 
-/** The rising eigenvalues of a tridiagonal matrix, of whose entries `largest`
- * is the largest magnitude. */
+template <typename T>
+kernel_spec stebz_spec(const char* name, int group, int lanes) {
+  kernel_spec spec =
+      kernel_spec::of<T>(name, {view_source, stebz_source}, group);
+  spec.define("STEPS", static_cast<int>(sizeof(T))).define("MOST_LANES", lanes);
+  return spec;
+}
+
+/** The rising eigenvalues of a tridiagonal matrix, each to high relative
+ * accuracy. It is several times slower than stebz. */
+template <typename T>
+view<T> stebz_relative(stream& on, const view<T>& tridiagonal) {
+  const index n = tridiagonal.rows;
+  kernel& k = kernel_for(
+      on,
+      stebz_spec<T>("stebz_relative", (std::min)(on.device().group, 32), 1));
+  view<T> values = allocate<T>(on, n, 1);
+  launch_in_pieces(on, k, ceil_div(n, k.group), 2000 * n * k.group, tridiagonal,
+                   values.buffer());
+  return values;
+}
+
+/** The same to the accuracy of `largest`, which is the largest magnitude of its
+ * entries. */
 template <typename T>
 view<T> stebz(stream& on, const view<T>& tridiagonal, T largest) {
   constexpr int steps = sizeof(T);  // between two rescalings of the minors
@@ -39,11 +61,8 @@ view<T> stebz(stream& on, const view<T>& tridiagonal, T largest) {
                     : n <= 1024                           ? 16
                     : n <= 4096                           ? 4
                                                           : 2;
-  kernel& k =
-      kernel_for(on, kernel_spec::of<T>("stebz", {stebz_source},
-                                        (std::min)(on.device().group, 128))
-                         .define("STEPS", steps)
-                         .define("MOST_LANES", lanes));
+  kernel& k = kernel_for(
+      on, stebz_spec<T>("stebz", (std::min)(on.device().group, 128), lanes));
   view<T> values = allocate<T>(on, n, 1);
   launch_in_pieces(on, k, ceil_div(n * (std::min)(lanes, k.group), k.group),
                    300 * n * k.group, rows.buffer(), narrow(order),

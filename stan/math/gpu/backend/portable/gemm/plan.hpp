@@ -12,15 +12,12 @@
 #include <vector>
 
 #include "stan/math/gpu/backend/backend.hpp"
+#include "stan/math/gpu/core/carry.hpp"
 
 namespace stan::math::gpu::detail {
 
 inline constexpr const char* gemm_plan_source =
 #include "stan/math/gpu/backend/portable/gemm/plan.cl"
-    ;  // NOLINT(whitespace/semicolon)
-
-inline constexpr const char* carry_source =
-#include "stan/math/gpu/core/carry.cl"
     ;  // NOLINT(whitespace/semicolon)
 
 /** The tiles of one product share operands in the cache; a batch's do not. */

@@ -34,6 +34,17 @@ inline std::shared_ptr<const qr_gpu<double>> unique_qr(const variable& A) {
   return f;
 }
 
+/**
+ * At an exact tie the vectors' adjoint divides by zero, and the verdict is
+ * Stan's. Values that are only close are those of a smooth covariance, or come
+ * of a symmetry, and no parameter tells their vectors apart.
+ */
+inline void require_no_ties(const view_gpu<double>& values) {
+  const index gaps = values.size() - 1;
+  require(gpu::sum(values.head(gaps).array() == values.tail(gaps).array()) ==
+          0);
+}
+
 inline outcome qr_thin_Q(const arguments& a) {
   if (!decomposing_suits(a, a[0].rows, (std::min)(a[0].rows, a[0].cols), 8))
     return {};
@@ -57,23 +68,27 @@ inline outcome qr_thin_R(const arguments& a) {
 inline outcome eigenvalues_sym(const arguments& a) {
   if (!decomposing_suits(a, a[0].rows, 1, 4)) return {};
   const variable A = a[0].on_device();
-  require_symmetric(A);
+  require_symmetric_to_factor(A);
   if (!A.is_var()) return variable{gpu::eigenvalues_sym(lower(A.value))};
   const eigen_sym_gpu<double> f(lower(A.value));
   return matrix_result(f.eigenvalues(), true, [f, to = A.adj](adjoint& adj) {
-    to->add(eigenvalues_sym_adjoint(f, adj.take()));
+    to->add(weighted_crossprod(f.eigenvectors().transpose(), adj.take()));
   });
 }
 
 inline outcome eigenvectors_sym(const arguments& a) {
   if (!decomposing_suits(a, a[0].rows, a[0].cols, 12)) return {};
   const variable A = a[0].on_device();
-  require_symmetric(A);
+  require_symmetric_to_factor(A);
   const eigen_sym_gpu<double> f(lower(A.value));
-  return matrix_result(f.eigenvectors(), A.is_var(),
-                       [f, to = A.adj](adjoint& adj) {
-                         to->add(eigenvectors_sym_adjoint(f, adj.take()));
-                       });
+  if (A.is_var()) require_no_ties(f.eigenvalues());
+  return matrix_result(
+      f.eigenvectors(), A.is_var(), [f, to = A.adj](adjoint& adj) {
+        const auto left = eigen_adjoint_factor<double>(
+            f, adj.take(), nullptr, if_undetermined::leave_out);
+        to->add(contribute(device_operation("eigenvectors_sym", left),
+                           symmetric_times_vectors(left, f)));
+      });
 }
 
 inline outcome singular_values(const arguments& a) {
@@ -81,10 +96,11 @@ inline outcome singular_values(const arguments& a) {
   const variable A = a[0].on_device();
   if (!A.is_var()) return variable{gpu::singular_values(A.value)};
   const svd_gpu<double> f(A.value);
-  return matrix_result(f.singular_values(), true,
-                       [f, to = A.adj](adjoint& adj) {
-                         to->add(singular_values_adjoint(f, adj.take()));
-                       });
+  return matrix_result(
+      f.singular_values(), true, [f, to = A.adj](adjoint& adj) {
+        to->add(gpu::diag_post_multiply(f.matrixU(), adj.take()) *
+                f.matrixV().transpose());
+      });
 }
 
 /** U and V are placed alike, by A's shape, so that their signs match. */
@@ -92,11 +108,16 @@ inline outcome singular_vectors(const arguments& a, bool left) {
   if (!decomposing_suits(a, a[0].rows, a[0].cols, 40)) return {};
   const variable A = a[0].on_device();
   const svd_gpu<double> f(A.value);
-  return matrix_result(left ? f.matrixU() : f.matrixV(), A.is_var(),
-                       [f, left, to = A.adj](adjoint& adj) {
-                         to->add(left ? svd_U_adjoint(f, adj.take())
-                                      : svd_V_adjoint(f, adj.take()));
-                       });
+  if (A.is_var()) require_no_ties(f.singular_values());
+  return matrix_result(
+      left ? f.matrixU() : f.matrixV(), A.is_var(),
+      [f, left, to = A.adj](adjoint& adj) {
+        const entries G = adj.take(),
+                      none = matrix_gpu(left ? f.cols() : f.rows(), G.cols());
+        to->add(svd_adjoint_of<double>(f, left ? G : none, nullptr,
+                                       left ? none : G,
+                                       if_undetermined::leave_out));
+      });
 }
 
 inline outcome svd_U(const arguments& a) { return singular_vectors(a, true); }

@@ -31,6 +31,7 @@ struct entrywise {
       return {};
     std::vector<term> operands;
     for (const argument& x : a) operands.push_back(x.formula());
+    if (favours_last(name) && !a[1].is_var) std::swap(operands[0], operands[1]);
     return term(name, std::move(operands));
   }
 };

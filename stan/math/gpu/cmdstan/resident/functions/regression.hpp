@@ -23,6 +23,7 @@ namespace stan::math::gpu::detail::resident::functions {
 /** An intercept or a dispersion: one number, or one for each observation. */
 class glm_operand {
  public:
+  glm_operand() = default;
   glm_operand(const argument& a, index n) : number_(a.number), n_(n) {
     if (a.kind != form::number) each_ = as_column(a.on_device());
   }
@@ -47,19 +48,26 @@ class glm_operand {
 
  private:
   scalar number_;
-  index n_;
+  index n_ = 0;
   std::optional<variable> each_;
 };
 
 /** What Stan leaves out of the density when it is wanted up to a constant. */
 inline double dropped_terms(glm_family family, const arguments& a,
-                            const entries& y, const glm_operand& dispersion) {
+                            const entries& y, const entries& X,
+                            const glm_operand& alpha, const variable& beta,
+                            const glm_operand& dispersion) {
   if (family == glm_family::bernoulli_logit) return 0;
   const bool is_fixed = a.size() > 4 && !a[4].is_var;
   const array_gpu<double> s = (is_fixed ? dispersion.each().value : y).array();
   if (family == glm_family::normal_id)
     return -normal_constant(y.size()) - (is_fixed ? gpu::sum(gpu::log(s)) : 0);
   const array_gpu<double> factorials = -gpu::lgamma(y.array() + 1);
+  if (!a[2].is_var && !a[3].is_var) {  // phi is the only parameter
+    const matrix_gpu product = X * beta.value;
+    return gpu::sum(factorials +
+                    y.array() * (alpha.each().value.array() + product.array()));
+  }
   return gpu::sum(is_fixed ? factorials + s * gpu::log(s) - gpu::lgamma(s) +
                                  gpu::lgamma(y.array() + s)
                            : factorials);
@@ -78,8 +86,9 @@ outcome fused_glm(const arguments& a) {
   const entries y = a[0].on_device().value, X = a[1].on_device().value;
   const variable beta = as_column(a[3].on_device());
   const glm_operand alpha(a[2], X.rows()),
-      dispersion(is_dispersed ? a[4] : a[2], X.rows());
-  const double dropped = Propto ? dropped_terms(Family, a, y, dispersion) : 0;
+      dispersion = is_dispersed ? glm_operand(a[4], X.rows()) : glm_operand();
+  const double dropped =
+      Propto ? dropped_terms(Family, a, y, X, alpha, beta, dispersion) : 0;
   const auto run = [&](const auto& intercept, const auto& scale) {
     auto found = glm<double>("a GLM", Family,
                              a.any_var() ? wanted::gradient : wanted::value, y,
@@ -152,18 +161,19 @@ auto with_predictor(Stans stans, const Eta& eta, const Tuple& all,
  * the device makes X beta, and Stan does the rest.
  */
 template <std::size_t X, std::size_t Beta, typename Stans, typename... A>
-auto regression(outcome (*fused)(const arguments&), Stans stans, A&&... a) {
+auto regression(site& whole, site& product, outcome (*fused)(const arguments&),
+                Stans stans, A&&... a) {
   using R = decltype(stans(resident::host(a)...));
   const std::tuple<A&...> all(a...);
   using design = std::decay_t<decltype(std::get<X>(all))>;
   using weights = std::decay_t<decltype(std::get<Beta>(all))>;
   if constexpr (is_matrix<design>::value && !is_real<weights>) {
     if constexpr (is_real<R>) {
-      if (const outcome found = resident::attempt(fused, a...))
+      if (const outcome found = resident::attempt(whole, fused, a...))
         return found->number().template as<R>();
     }
-    if (const outcome eta = resident::attempt(multiply, std::get<X>(all),
-                                              std::get<Beta>(all))) {
+    if (const outcome eta = resident::attempt(
+            product, multiply, std::get<X>(all), std::get<Beta>(all))) {
       using T = stan::return_type_t<stan::scalar_type_t<design>,
                                     stan::scalar_type_t<weights>>;
       try {
@@ -171,6 +181,7 @@ auto regression(outcome (*fused)(const arguments&), Stans stans, A&&... a) {
                                          all, std::index_sequence_for<A...>()));
       } catch (const std::logic_error&) {
         // The message is to speak of the caller's own arguments.
+        leave_to_stan(product);
       }
     }
   }

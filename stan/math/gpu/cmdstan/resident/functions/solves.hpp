@@ -31,7 +31,7 @@ inline outcome inverse(const arguments& a) {
 inline outcome inverse_spd(const arguments& a) {
   if (!factoring_suits(a, a[0].rows)) return {};
   const variable A = a[0].on_device();
-  require_symmetric(A);
+  require_symmetric_to_factor(A);
   const variable S = symmetric_part(A);
   variable X = inverse_of(S, gpu::inverse_spd<double>(S.value));
   X.is_symmetric = true;

@@ -32,38 +32,39 @@ inline outcome to_matrix(const arguments& a) {
                                                 : std::nullopt;
 }
 
-/** A part of a matrix that is on the device. */
-inline outcome part_of(const argument& A, range rows, range cols) {
-  if (A.where != place::device || rows.count <= 0 || cols.count <= 0) return {};
+/** A part of a matrix that is on the device, or a large part of one that is
+ * `anywhere`. */
+inline outcome part_of(const arguments& a, range rows, range cols) {
+  const argument& A = a[0];
+  if (rows.count <= 0 || cols.count <= 0) return {};
+  const bool suits = A.where == place::device ||
+                     (A.where == place::anywhere && rows.count > 1 &&
+                      cols.count > 1 && is_large(rows.count, cols.count) &&
+                      pass_suits(a, rows.count, cols.count, 0));
+  if (!suits) return {};
   require(rows.first >= 0 && rows.first + rows.count <= A.rows &&
           cols.first >= 0 && cols.first + cols.count <= A.cols);
   return resident::block(A.on_device(), rows, cols);
 }
 
 inline outcome block(const arguments& a) {
-  const range rows = {integer(a[1]) - 1, integer(a[3])},
-              cols = {integer(a[2]) - 1, integer(a[4])};
-  if (a[0].where == place::anywhere && is_large(rows.count, cols.count) &&
-      pass_suits(a, rows.count, cols.count, 0))
-    return resident::block(a[0].on_device(), rows, cols);
-  return part_of(a[0], rows, cols);
+  return part_of(a, {integer(a[1]) - 1, integer(a[3])},
+                 {integer(a[2]) - 1, integer(a[4])});
 }
 
 inline outcome row(const arguments& a) {
-  return part_of(a[0], {integer(a[1]) - 1, 1}, {0, a[0].cols});
+  return part_of(a, {integer(a[1]) - 1, 1}, {0, a[0].cols});
 }
 inline outcome col(const arguments& a) {
-  return part_of(a[0], {0, a[0].rows}, {integer(a[1]) - 1, 1});
+  return part_of(a, {0, a[0].rows}, {integer(a[1]) - 1, 1});
 }
 
 inline outcome sub_row(const arguments& a) {
-  return part_of(a[0], {integer(a[1]) - 1, 1},
-                 {integer(a[2]) - 1, integer(a[3])});
+  return part_of(a, {integer(a[1]) - 1, 1}, {integer(a[2]) - 1, integer(a[3])});
 }
 
 inline outcome sub_col(const arguments& a) {
-  return part_of(a[0], {integer(a[1]) - 1, integer(a[3])},
-                 {integer(a[2]) - 1, 1});
+  return part_of(a, {integer(a[1]) - 1, integer(a[3])}, {integer(a[2]) - 1, 1});
 }
 
 inline outcome diagonal(const arguments& a) {

@@ -1,0 +1,64 @@
+"""What the users of cmdstanpy, cmdstanr and brms are told. Each has our
+package in a folder whose name has spaces."""
+
+import json
+import re
+import shutil
+import sys
+
+from auto_case import PROGRAMS, AutoCase
+from harness import CMDSTAN, HERE, ROOT, slow
+from stan_programs import data
+
+ON_DEVICE = r"ran in (\d+) of \1 gradients.*\n.*on the device: .*cholesky_dec"
+TOO_SMALL = "on the host, since no matrix of order 128"
+
+
+class Interfaces(AutoCase):
+    def shown_by(self, prefix, *command, **environment):
+        """What the command prints after each of its headings."""
+        shutil.copy(PROGRAMS / "marginal.stan", self.folder)
+        (self.folder / "data.json").write_text(json.dumps(data(8)))
+        said = self.succeed("micromamba", "run", "-p", prefix, "env",
+                            f"CMDSTAN={prefix}/bin/cmdstan", *command,
+                            **environment)
+        parts = re.split(r"^== (\w+)\n", said, flags=re.MULTILINE)
+        return dict(zip(parts[1::2], parts[2::2]))
+
+    @slow
+    def test_cmdstanpy(self):
+        self.succeed(sys.executable, "-m", "venv", "my python")
+        python = self.folder / "my python/bin/python"
+        self.succeed(python, "-m", "pip", "install", "cmdstanpy",
+                     self.copy_of_project(), SKBUILD_CMAKE_BUILD_TYPE="None")
+        shown = self.shown_by(CMDSTAN.parents[1], python,
+                              HERE / "cmdstan/with_options.py")
+        self.assertRegex(shown["small"], f"(?s)WARNING.*{TOO_SMALL}")
+        self.assertIn("STAN_MATH_GPU_REQUIRE is set", shown["required"])
+        self.assertRegex(shown["device"], ON_DEVICE)
+        self.assertRegex(shown["plain"], "(?s)WARNING.*building the model as "
+                         "plain Stan.*WARNING.*Execution was on the host")
+
+    @slow
+    def test_cmdstanr_and_brms(self):
+        prefix = ROOT / "build/brms"
+        # The part of the package that needs no compiler.
+        library = self.folder / "my library"
+        library.mkdir()
+        package = self.folder / "stanmathgpu"
+        shutil.copytree(ROOT / "stan", package / "inst/include/stan")
+        (package / "R").mkdir()
+        shutil.copy(ROOT / "bindings/r/R/cmdstan_options.R", package / "R")
+        shutil.copy(ROOT / "bindings/r/DESCRIPTION", package)
+        (package / "NAMESPACE").write_text("export(cmdstan_options)\n")
+        self.succeed(prefix / "bin/R", "CMD", "INSTALL", package,
+                     R_LIBS=str(library))
+
+        shown = self.shown_by(prefix, "Rscript",
+                              HERE / "cmdstan/with_options.R",
+                              R_LIBS=str(library),
+                              R_USER_CACHE_DIR=str(self.folder))
+        self.assertIn(TOO_SMALL, shown["small"])
+        self.assertRegex(shown["device"], ON_DEVICE)
+        self.assertRegex(shown["brms"], ON_DEVICE)
+        self.assertRegex(shown["threading"], "on the host, since .*reduce_sum")
