@@ -16,7 +16,11 @@ EIGEN = os.environ.get("EIGEN") or "/usr/include/eigen3"
 OUTER_MAKE = "MAKEFLAGS MFLAGS MAKELEVEL STAN_OPENCL CXX EIGEN BOOST".split()
 FLAGS = ["-std=c++17", "-Wall", "-Wextra", "-Werror", "-DSTAN_OPENCL",
          f"-I{ROOT}", "-isystem", EIGEN]
-FROZEN = {"release_1_0.cpp": "7812714429da51bf"}
+FROZEN = {"release_1_0.cpp": "7812714429da51bf",
+          "release_1_1.R": "cfa43a689bd036dc",
+          "release_1_1.cpp": "624b62a24f44334f",
+          "release_1_1.py": "e17c197dbcc65418",
+          "release_1_1.stan": "6672a3f0606253f0"}
 SLOW = os.environ.get("SLOW_TESTS")
 slow = unittest.skipUnless(SLOW, "set SLOW_TESTS=1")
 
@@ -57,16 +61,19 @@ class Case(unittest.TestCase):
 
     def check_as_released(self, name, printed, leaving_out=()):
         """That each line has the numbers that the release printed."""
+        released = Path(f"{self.frozen(name)}.txt").read_text()
         found, wanted = (
             dict(line.split(": ") for line in text.splitlines()
                  if re.fullmatch(r"[\w .]+:( [-+.\de]+)+", line))
-            for text in (printed, Path(f"{self.frozen(name)}.txt").read_text()))
+            for text in (printed, released))
         self.assertEqual(found.keys(), wanted.keys() - leaving_out)
         for label, numbers in found.items():
-            for x, y in zip(numbers.split(), wanted[label].split(), strict=True):
+            before = wanted[label]
+            for x, y in zip(numbers.split(), before.split(), strict=True):
                 self.assertTrue(
-                    math.isclose(float(x), float(y), rel_tol=1e-7, abs_tol=1e-9),
-                    f"{label}: {numbers}, but it was {wanted[label]}")
+                    math.isclose(float(x), float(y), rel_tol=1e-7,
+                                 abs_tol=1e-9),
+                    f"{label}: {numbers}, but it was {before}")
 
     def copy_of_project(self):
         """The source archive, unpacked: what a user downloads."""

@@ -106,7 +106,8 @@ class Model:
 
     def reported(self, where: str) -> list[str]:
         """What the last run's summary has "on the device" or "on the host"."""
-        lines = re.findall(rf"stan-math-gpu: +{where}: (.*)", self.said)
+        lines: list[str] = re.findall(rf"stan-math-gpu: +{where}: (.*)",
+                                      self.said)
         return lines[0].split(", ") if "device" in where and lines else lines
 
     def messages(self) -> list[str]:

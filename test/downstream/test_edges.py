@@ -66,7 +66,8 @@ class Edges(AutoCase):
                   "weights": weights, "y": [0.3, -1, 2], "bits": [1, 0, 1]}
         rest = [*sum(design, []), 0.4, -0.2, 1.5, 0.7]  # B, v and c
         points = []
-        for a in ([4, 2, -2, 2, 10, 5, -2, 5, 21], [2, 1, -1, 0, 3, 2, 0, 0, 4]):
+        for a in ([4, 2, -2, 2, 10, 5, -2, 5, 21],
+                  [2, 1, -1, 0, 3, 2, 0, 0, 4]):
             good = a + rest
             points.append(good)
             # A's diagonal, one of its halves and both; then B, v and c.

@@ -58,6 +58,15 @@ void check_every_kernel(int n) {
   EXPECT_CLOSE(eigenvalues_sym(S), times(Z.transpose(), times(s, Z)).diagonal(),
                ulps);
 
+  // Graded, for Jacobi's rotations; and one eigenvalue far below the other.
+  const int few = std::min(n, 9);
+  MatrixXd graded = a.leftCols(few);
+  graded.col(1) *= 1024;
+  const math::svd_gpu svd(up<T>(graded));
+  EXPECT_CLOSE(svd.solve(up<T>(graded.col(1))), eye(few).col(1), 1024 * ulps);
+  EXPECT_NEAR(eigenvalues_sym(up<T>(rows_of({{-1, 0}, {0, 1e-20}})))(1, 0),
+              1e-20, 1e-25);
+
   const math::batch_gpu<T> items(std::vector<MatrixXd>{s, a, s});
   EXPECT_CLOSE(inverse(items)[1], eigen_inverse(a), ulps);
   EXPECT_CLOSE(cholesky_decompose(crossprod(items))[2],

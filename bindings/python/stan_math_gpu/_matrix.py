@@ -287,10 +287,12 @@ class Matrix:
         return self
 
     def __ifloordiv__(self, other: ArrayLike) -> Any:
-        return np.floor_divide(self, other, out=(self,))
+        self[...] = np.floor_divide(np.asarray(self), other)
+        return self
 
     def __imod__(self, other: ArrayLike) -> Any:
-        return np.remainder(self, other, out=(self,))
+        self[...] = np.remainder(np.asarray(self), other)
+        return self
 
     def __eq__(self, other: Any) -> Any:
         return np.asarray(self) == np.asarray(other)

@@ -23,7 +23,7 @@ def precision(*dtypes: Any) -> Any:
 def host_array(values: Any) -> Array:
     """As numpy.asarray, but it reads a frame's nullable columns as numbers,
     and never drops a mask."""
-    if np.ma.is_masked(values):
+    if isinstance(values, np.ma.MaskedArray) and values.mask.any():
         raise ValueError("the device cannot skip masked entries. Drop them, "
                          "or give them values with filled()")
     found = np.asarray(values)

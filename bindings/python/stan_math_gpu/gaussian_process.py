@@ -218,7 +218,7 @@ class GaussianProcessRegressor(
         require_format(state)
         super().__setstate__({k: v for k, v in state.items() if k != "format"})
         if "X_train_" in state:  # format 1 need not have these
-            vars(self).setdefault("_fit_alpha",
-                                  np.ravel(self.alpha).astype(float))
-            vars(self).setdefault("_factored_kernel",
-                                  copy.deepcopy(self.kernel_))
+            self.__dict__.setdefault("_fit_alpha",
+                                     np.ravel(self.alpha).astype(float))
+            self.__dict__.setdefault("_factored_kernel",
+                                     copy.deepcopy(self.kernel_))

@@ -298,7 +298,8 @@ def lstsq(a: ArrayLike, b: ArrayLike,
     m, y = together(given, right)
     dtype, rounding = m.dtype, -1.0
     if dtype == np.float32 and m.size > 0 and has_fp64():
-        m, y, rounding = m.astype(float), y.astype(float), np.finfo(dtype).eps
+        m, y = m.astype(float), y.astype(float)
+        rounding = float(np.finfo(dtype).eps)
     if rcond is not None and rcond < 0:
         rcond = float(np.finfo(m.dtype).eps)
     v_over_s, ut, rank, values = _truncated(m._handle, rcond, float(rounding))

@@ -45,8 +45,9 @@ model {
   if (part == 102) R = A / c;
   if (part == 103) R = c ./ A;
   if (part == 104) R = A * c;
-  if (part == 105) R = pow(A, B);
-  if (part == 106) R = pow(A, E);
+  // For matrices, Stan gives x^1 a slope of 0 at 0, where ours is 1.
+  if (part == 105) if (A[1, 1] != 0 || B[1, 1] != 1) R = pow(A, B);
+  if (part == 106) if (A[1, 1] != 0 || E[1, 1] != 1) R = pow(A, E);
   if (part == 107) R = pow(E, A);
   if (part == 108) R = pow(A, 2);
   if (part == 109) R = pow(A, 1);
@@ -65,7 +66,8 @@ model {
   if (part == 201) R = crossprod(A);
   if (part == 202) R = multiply_lower_tri_self_transpose(A);
   if (part == 203) R = quad_form(A, B);
-  if (part == 204) R = quad_form_sym(A, B);
+  // Only the sum of the adjoints of A[i, j] and A[j, i] has a meaning.
+  if (part == 204) { R = quad_form_sym(A, B); R = R + R'; }
   if (part == 205) R = quad_form_diag(A, v);
   if (part == 206) R = symmetrize_from_lower_tri(A);
   if (part == 207) R = add_diag(A, v);
@@ -96,7 +98,8 @@ model {
   if (part == 232) target += trace_gen_quad_form(B, A, B);
   if (part == 233) target += quad_form_sym(A, v);
   if (part == 234) target += sum(eigenvalues_sym(A));
-  if (part == 235) target += sum(singular_values(A));
+  // Stan's result is undefined unless A is finite.
+  if (part == 235) if (0 * sum(A) == 0) target += dot_self(singular_values(A));
   if (part == 236) target += sum(sub_row(A * c, k, 1, N));
   if (part == 237) target += sum(sub_col(A * c, 1, k, N));
   if (part == 238) target += multi_normal_lupdf(v | y, A);

@@ -256,12 +256,11 @@ TEST(cholesky_decompose_adjoint, gives_the_derivative_by_a_length_scale) {
                  z = (3 * i.square()).sin(), w = i.square().cos();
   const Eigen::ArrayXXd squares =
       (x.replicate(1, n).rowwise() - x.transpose()).array().square();
-  const MatrixXd K = (-squares / 2).exp(), A = K + 1e-9 * eye(n),
-                 by_scale = K.array() * squares;
+  const double rho = 0.2;
+  const MatrixXd K = (-squares / (2 * rho * rho)).exp(), A = K + 1e-9 * eye(n),
+                 by_scale = K.array() * squares / std::pow(rho, 3);
   const MatrixXd A_adj = down(cholesky_decompose_adjoint(
       cholesky_decompose(up(A)), up(w * z.transpose())));
-  std::cout << std::setprecision(12) << inner(A_adj, by_scale) << " "
-            << cholesky_derivative(A, by_scale, w, z) << "\n";
   EXPECT_NEAR(inner(A_adj, by_scale) / cholesky_derivative(A, by_scale, w, z),
               1, 1e-4);
 }

@@ -78,6 +78,17 @@ TEST(faults, while_building_are_not_remembered) {
   });
 }
 
+TEST(faults, a_damaged_cache_of_kernels_says_what_to_do) {
+  in_child_process([] {
+    opencl_context.queue();
+    driver().fault_only_in = "clCreateKernel";
+    driver().fault_code = CL_INVALID_KERNEL_NAME;
+    driver().calls_until_fault = 0;
+    EXPECT_ERROR(std::system_error, math::identity(2),
+                 "delete it (PoCL's is POCL_CACHE_DIR");
+  });
+}
+
 TEST(faults, in_any_call_are_survived) {
   const MatrixXd s = random_spd(35);
   matrix_gpu S(s);
@@ -214,17 +225,6 @@ TEST_P(out_of_memory, at_first_use_empties_the_pool_and_tries_again) {
     EXPECT_SAME(cholesky_decompose(A), L3());
   }
   driver().fault_only_in.clear();
-}
-
-TEST(faults, a_damaged_cache_of_kernels_says_what_to_do) {
-  in_child_process([] {
-    opencl_context.queue();
-    driver().fault_only_in = "clCreateKernel";
-    driver().fault_code = CL_INVALID_KERNEL_NAME;
-    driver().calls_until_fault = 0;
-    EXPECT_ERROR(std::system_error, math::identity(2),
-                 "delete it (PoCL's is POCL_CACHE_DIR");
-  });
 }
 
 }  // namespace test

@@ -61,6 +61,53 @@ TEST(memory, under_a_cap_on_host_memory_is_an_error) {
   });
 }
 
+TEST(memory, freed_buffers_do_not_pile_up_behind_the_queue) {
+  in_child_process([] {
+    matrix_gpu A(1000, 1000);
+    opencl_context.set_pool_limit(0);
+    A = A + 1;
+    opencl_context.finish();
+    int waits = driver().waits, turns_ahead = 0;
+    for (int turn = 0; turn < 100; ++turn) {
+      A = A + 1;
+      turns_ahead = std::exchange(waits, driver().waits) == driver().waits
+                        ? turns_ahead + 1
+                        : 0;
+      ASSERT_LT(turns_ahead, 20) << "each turn frees 8 MB";
+    }
+    EXPECT_EQ(A(999, 999), 101);
+  });
+}
+
+TEST(memory, a_gaussian_process_that_does_not_fit_says_what_to_do) {
+  in_child_process([] {
+    driver().largest_allocation = mebibyte;
+    const matrix_gpu x = up(random(1000, 1));
+    EXPECT_ERROR(std::system_error,
+                 gp_log_marginal(cov::exp_quad(1, 1), x, x, 1),
+                 "Vecchia's approximation");
+    const matrix_gpu fewer = x.head(300);
+    driver().memory_bytes = driver().live_bytes + mebibyte;
+    EXPECT_ERROR(std::system_error,
+                 gp_log_marginal_gradient(cov::exp_quad(1, 1), fewer, fewer, 1),
+                 "Vecchia's approximation");
+  });
+}
+
+TEST(memory, neighbours_that_do_not_fit_the_host_say_what_to_do) {
+  in_child_process([] {
+    const MatrixXd X = random(1000000, 1);
+    down(up(X));
+    std::size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    const rlimit cap = {pages * sysconf(_SC_PAGESIZE) + 200 * mebibyte,
+                        RLIM_INFINITY};
+    ASSERT_EQ(setrlimit(RLIMIT_AS, &cap), 0);
+    EXPECT_ERROR(std::system_error, math::vecchia_gpu(X, 200),
+                 "Use fewer points or neighbours");
+  });
+}
+
 TEST(memory, pool_is_bounded_reused_and_can_be_emptied) {
   opencl_context.set_pool_limit(4 * mebibyte);
   up(S3());  // a GPU keeps the host buffer that transfers pass through
@@ -137,53 +184,6 @@ TEST(memory, and_calls_grow_only_with_the_operation) {
   const auto [more_calls, more_bytes] = cost(1265);  // ten times the entries
   EXPECT_LT(more_calls, 10 * calls);
   EXPECT_LT(more_bytes, 12 * bytes);
-}
-
-TEST(memory, freed_buffers_do_not_pile_up_behind_the_queue) {
-  in_child_process([] {
-    matrix_gpu A(1000, 1000);
-    opencl_context.set_pool_limit(0);
-    A = A + 1;
-    opencl_context.finish();
-    int waits = driver().waits, turns_ahead = 0;
-    for (int turn = 0; turn < 100; ++turn) {
-      A = A + 1;
-      turns_ahead = std::exchange(waits, driver().waits) == driver().waits
-                        ? turns_ahead + 1
-                        : 0;
-      ASSERT_LT(turns_ahead, 20) << "each turn frees 8 MB";
-    }
-    EXPECT_EQ(A(999, 999), 101);
-  });
-}
-
-TEST(memory, a_gaussian_process_that_does_not_fit_says_what_to_do) {
-  in_child_process([] {
-    driver().largest_allocation = mebibyte;
-    const matrix_gpu x = up(random(1000, 1));
-    EXPECT_ERROR(std::system_error,
-                 gp_log_marginal(cov::exp_quad(1, 1), x, x, 1),
-                 "Vecchia's approximation");
-    const matrix_gpu fewer = x.head(300);
-    driver().memory_bytes = driver().live_bytes + mebibyte;
-    EXPECT_ERROR(std::system_error,
-                 gp_log_marginal_gradient(cov::exp_quad(1, 1), fewer, fewer, 1),
-                 "Vecchia's approximation");
-  });
-}
-
-TEST(memory, neighbours_that_do_not_fit_the_host_say_what_to_do) {
-  in_child_process([] {
-    const MatrixXd X = random(1000000, 1);
-    down(up(X));
-    std::size_t pages = 0;
-    std::ifstream("/proc/self/statm") >> pages;
-    const rlimit cap = {pages * sysconf(_SC_PAGESIZE) + 200 * mebibyte,
-                        RLIM_INFINITY};
-    ASSERT_EQ(setrlimit(RLIMIT_AS, &cap), 0);
-    EXPECT_ERROR(std::system_error, math::vecchia_gpu(X, 200),
-                 "Use fewer points or neighbours");
-  });
 }
 
 }  // namespace test
