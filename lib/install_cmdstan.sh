@@ -27,5 +27,6 @@ create() {
 if [ "${1:-}" = all ]; then
   create cmdstan-2.37 cmdstan=2.37
   create cmdstan-2.38 cmdstan=2.38
-  create brms r-brms r-jsonlite r-cmdstanr cmdstan=2.39
+  # rstan, which brms loads, needs the TBB of this RcppParallel.
+  create brms r-brms r-jsonlite r-cmdstanr r-rcppparallel=5.1.9 cmdstan=2.39
 fi

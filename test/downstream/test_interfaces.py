@@ -60,5 +60,5 @@ class Interfaces(AutoCase):
                               R_USER_CACHE_DIR=str(self.folder))
         self.assertIn(TOO_SMALL, shown["small"])
         self.assertRegex(shown["device"], ON_DEVICE)
-        self.assertRegex(shown["brms"], ON_DEVICE)
+        self.assertRegex(shown["brms"], "the gradients run on (?!the host)")
         self.assertRegex(shown["threading"], "on the host, since .*reduce_sum")

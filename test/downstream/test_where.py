@@ -39,6 +39,7 @@ class Where(AutoCase):
     def check_summary(self):
         run = Model(self.model, data(8), **FORCED, **REQUIRED)
         self.assertTrue(run.run(*FIT), run.said)
+        self.assertRegex(run.said, r"(?s)gradients run on (?!the).*Iteration")
         self.assertRegex(run.said, r" ran in (\d+) of \1 gradients.*"
                          r"The host repeated work in \d+ of them")
         self.assertEqual(run.reported("on the device"), [
@@ -201,4 +202,4 @@ class Where(AutoCase):
         shutil.copy(PROGRAMS / "marginal.stan", self.folder)
         self.assertRegex(
             self.commands("marginal", AUTO, "STANCFLAGS=--O1 --name=m"),
-            r"bin/stanc\s+\\?\s+--name=m --o=\S+.gpu.hpp")
+            r"bin/stanc[\s\\]+--name=m --o=\S+.gpu.hpp")

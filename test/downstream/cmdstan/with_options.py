@@ -32,8 +32,8 @@ except RuntimeError as error:
 print("== device", flush=True)
 os.environ["STAN_MATH_GPU_THRESHOLD"] = "0"
 fit = model.sample(**FIT, show_console=True)
-assert "# stan_math_gpu = true" in Path(fit.runset.csv_files[0]).read_text()
-assert cmdstanpy.from_csv(fit.runset.csv_files).stan_variable("rho").min() > 0
+assert "# stan_math_gpu = true" in Path(fit.csv_files[0]).read_text()
+assert cmdstanpy.from_csv(fit.csv_files).stan_variable("rho").min() > 0
 print("== plain", flush=True)
 del os.environ["STAN_MATH_GPU_REQUIRE"]
 Path("mean.stan").write_text("parameters { real m; } model { m ~ normal(0, 1);"

@@ -118,14 +118,21 @@ class run_report {
     repeated_ += was_repeated ? 1 : 0;
   }
 
+  /** A trial has shown that the device gains on this entry point. */
+  void keep_device(entry_point entry) {
+    if (entry != entry_point::gradient) return;
+    const std::lock_guard<std::mutex> lock(mutex_);
+    announce("the gradients run on " + device_ + ".");
+  }
+
   /** From now on Stan's own code runs for this entry point. */
   void leave_device(entry_point entry, const std::string& why) {
     const bool is_gradient = entry == entry_point::gradient;
     if (!is_gradient && counts(entry).on_device.load() == 0) return;
     const std::lock_guard<std::mutex> lock(mutex_);
-    say(text("the ", plural(entry), " run on the host",
-             functions_.empty() ? "" : ", but for the gpu_ functions",
-             ", since ", why, "."));
+    announce(text("the ", plural(entry), " run on the host",
+                  functions_.empty() ? "" : ", but for the gpu_ functions",
+                  ", since ", why, "."));
     if (!is_gradient) return;
     why_left_ = why;
     has_left_ = true;
@@ -172,6 +179,13 @@ class run_report {
 
   static void say(const std::string& line) {
     std::cerr << "stan-math-gpu: " + line + "\n";
+  }
+
+  /** Of a chain's messages, brms shows only those on standard output, before
+   * its last iteration. */
+  static void announce(const std::string& line) {
+    (owns_process ? std::cout : std::cerr) << "stan-math-gpu: " + line + "\n"
+                                           << std::flush;
   }
 
   static const char* plural(entry_point entry) {

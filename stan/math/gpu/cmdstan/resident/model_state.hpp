@@ -166,8 +166,9 @@ class model_state {
     if (left <= 0) return;
     const bool gains = found.time_saved > 0 || threshold::get().is_users;
     const int next = !found.used_device ? left - 1 : gains ? for_ever : 0;
-    if (!trials_left(entry).compare_exchange_strong(left, next) || next != 0)
+    if (!trials_left(entry).compare_exchange_strong(left, next) || next > 0)
       return;
+    if (next == for_ever) return run_report::get().keep_device(entry);
     run_report::get().leave_device(
         entry, found.used_device
                    ? "a first trial showed that the device would not gain on "
