@@ -1,13 +1,13 @@
 #!/bin/sh
-# Installs CmdStan from conda-forge into build/cmdstan, and cmdstanpy into
-# build/python, for the tests. `all` adds the older CmdStans, and brms.
+# Installs CmdStan from conda-forge into build/cmdstan, and cmdstanpy and mpmath
+# into build/python, for the tests. `all` adds the older CmdStans, and brms.
 set -eu
 
 build=$(cd "$(dirname "$0")/.." && pwd)/build
 python=$build/python/bin/python
-if ! "$python" -c 'import cmdstanpy' 2> /dev/null; then
+if ! "$python" -c 'import cmdstanpy, mpmath' 2> /dev/null; then
   python3 -m venv "$build/python"
-  "$python" -m pip install --quiet cmdstanpy
+  "$python" -m pip install --quiet cmdstanpy mpmath gmpy2
 fi
 
 # create FOLDER PACKAGES...

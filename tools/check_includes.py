@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 LIBRARY = ROOT / "stan/math/gpu"
 LAYERS = ["support", "runtime", "core", "expr", "backend", "blas", "lapack",
-          "err", "matrix", "fun", "rev", "prob"]
+          "err", "matrix", "fun", "ad", "prob"]
 ADAPTERS = ["offload", "cmdstan", "distributed"]
 VENDORS = re.compile(r"nvidia|\bcuda|\bptx\b|tensor core|compute capability"
                      r"|\bintel\b|\bamd\b", re.IGNORECASE)

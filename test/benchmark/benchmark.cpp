@@ -39,6 +39,11 @@ void run(const std::set<std::string>& named, const benchmark::sizes& given) {
        [&] {
          benchmark::vecchia(given.empty() ? (gpu ? 250000 : 10000) : given[0]);
        }},
+      {"gradients",
+       [&] {
+         benchmark::formula_gradient(gpu ? 2000 : 500);
+         benchmark::multilevel(gpu ? 1000000 : 100000);
+       }},
       {"formulas", [&] { benchmark::formulas(10000000); }},
       {"regression", [&] { benchmark::regression(gpu ? 1000000 : 100000); }},
       {"bandwidth", [&] { benchmark::bandwidth(large); }},

@@ -1,4 +1,4 @@
-// Formulas, regression, and models put together from the public pieces.
+// Formulas and regression.
 
 #include <cmath>
 #include <vector>
@@ -10,7 +10,6 @@
 namespace benchmark {
 
 namespace math = stan::math;
-namespace cov = math::gpu::cov;
 using math::matrix_gpu;
 
 void formulas(int n) {
@@ -62,30 +61,6 @@ void regression(int n) {
                   1) < 1e-12,
          "weighted_crossprod");
   report("weighted_crossprod", n, ms[0], "crossprod", ms[1]);
-}
-
-void latent_gp(const sizes& orders) {
-  for (const auto& [n, rival] : run_peers("latent_gp", orders)) {
-    const matrix_gpu X(Eigen::VectorXd::LinSpaced(n, 0, 40));
-    const matrix_gpu y = floor(2.5 + 2 * sin(X.array()));
-    const matrix_gpu z = cos(97 * X.array());
-    double value = 0;
-    Eigen::VectorXd d_parameters;
-    matrix_gpu d_z;
-    const double ms = race({[&] {
-      const cov::function k = cov::exp_quad(1, 2);
-      const matrix_gpu L = cholesky_decompose(add_diag(covariance(k, X), 0.01));
-      const matrix_gpu f = L * z;
-      const auto [L_adj, z_adj] = multiply_adjoint(L, z, y - exp(f));
-      d_z = z_adj - z;
-      d_parameters =
-          covariance_adjoint(k, X, cholesky_decompose_adjoint(L, L_adj));
-      value =
-          sum(y.array() * f.array() - exp(f.array()) - square(z.array()) / 2);
-    }})[0];
-    rival.verify(value, d_parameters(1));
-    report("latent Poisson GP gradient", n, ms, rival.name, rival.milliseconds);
-  }
 }
 
 }  // namespace benchmark

@@ -1,6 +1,6 @@
 """Times a model's log density and gradient in JAX and PyTorch.
 
-    python_peers.py gp|latent_gp|logistic|vecchia ORDER ...
+    python_peers.py gp|latent_gp|logistic|multilevel|vecchia ORDER ...
 
 For each order, and each of the two that is installed and has a GPU, it prints:
 name, order, median milliseconds, value, derivative by the second parameter.
@@ -60,6 +60,24 @@ def logistic(n: int) -> Model:
     column = np.arange(1.0, 101.0)
     y = 1.0 * (np.cos(97 * t) > 0)
     return density, [np.cos(column) / 10], [np.sin(np.outer(t, column)), y]
+
+
+def multilevel(n: int) -> Model:
+    def density(xp: Any, _: Any, b: Any, intercept: Any, level: Any,
+                slope: Any, ease: Any, x: Any, y: Any, dose: Any, subject: Any,
+                item: Any) -> Any:
+        eta = (intercept + x @ b + level[subject] + slope[subject] * dose +
+               ease[item])
+        return (y * eta - xp.logaddexp(eta, xp.zeros_like(eta))).sum()
+
+    t, i = np.linspace(0, 40, n), np.arange(n)
+    b, each, ease = (np.cos(np.arange(1.0, count + 1)) / 3
+                     for count in (10, n // 200, 500))
+    subject, item = ((i * factor % 1000003) * i % 1000003 % groups
+                     for factor, groups in ((3, n // 200), (7, 500)))
+    return (density, [b, np.array(0.25), each, each, ease],
+            [np.sin(np.outer(t, np.arange(1.0, 11.0))),
+             1.0 * (np.cos(97 * t) > 0), np.cos(31 * t), subject, item])
 
 
 def vecchia(n: int) -> Model:
@@ -133,7 +151,7 @@ def measure(name: str, n: int, run: Gradient) -> None:
 
 
 def main() -> None:
-    models = (gp, latent_gp, logistic, vecchia)
+    models = (gp, latent_gp, logistic, multilevel, vecchia)
     model = {m.__name__: m for m in models}[sys.argv[1]]
     for name, prepare in (("JAX", with_jax), ("PyTorch", with_torch)):
         try:

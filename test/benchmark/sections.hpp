@@ -28,6 +28,8 @@ void batches(const sizes& orders);
 void vecchia(int n);
 void gaussian_process(const sizes& orders);
 void latent_gp(const sizes& orders);
+void formula_gradient(int n);
+void multilevel(int n);
 void formulas(int n);
 void regression(int n);
 void bandwidth(int n);

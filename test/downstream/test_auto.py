@@ -12,11 +12,11 @@ ADAPTER = ROOT / "stan/math/gpu/cmdstan"
 CHECKS = {"check_cholesky_factor", "check_cholesky_factor_corr",
           "check_corr_matrix", "check_cov_matrix", "check_greater_or_equal",
           "check_less_or_equal"}
+ALIASES = {"multiply_log": "lmultiply", "binomial_coefficient_log": "lchoose"}
 
 
-def table_names(header):
-    return set(re.findall(r'^    {"(\w+)",', (ADAPTER / header).read_text(),
-                          re.MULTILINE))
+def names_in(header, pattern):
+    return set(re.findall(pattern, (ADAPTER / header).read_text()))
 
 
 def code_of(source, parts):
@@ -96,12 +96,13 @@ class Auto(AutoCase):
     def test_the_programs_have_every_function_and_rule(self):
         """The tests above assert that all in them ran on the device."""
         used = CHECKS.union(*map(self.expected_of, ("algebra", "models")))
-        lifted = code_of(self.rewritten("loops"), [1, 3, 4])
+        lifted = code_of(self.rewritten("loops"), [1, 3, 4, 9])
         # The grid itself picks this rule, for %/%.
         used |= {"quotient", *re.findall(r'apply\("(\w+)"', lifted)}
-        wanted = (table_names("rewriter/functions.hpp") |
-                  table_names("entrywise_rules.hpp"))
-        self.assertGreater(len(wanted), 135)
+        used |= {ALIASES[name] for name in used & ALIASES.keys()}
+        wanted = (names_in("rewriter/functions.hpp", r'\n    {"(\w+)",') |
+                  names_in("../expr/operations/by_name.hpp", r"&(\w+)"))
+        self.assertGreater(len(wanted), 160)
         self.assertEqual(wanted - used, set())
 
     def test_faults(self):

@@ -16,6 +16,14 @@ LINKING_TO = {
                       "  const auto A = stan::math::identity(2) * *x;\n"
                       "  *x = cholesky_decompose(A)(1, 1);\n}\n"}
 
+FILLING_WITH_GARBAGE = """library(stanmathgpu)
+a <- gpu_matrix(matrix(1, 2048, 2048))
+live <- lapply(1:10, function(i) a + i)
+for (i in 1:40) b <- a + i
+stopifnot(sum(b) == 41 * 2048^2)
+more <- try(lapply(1:10, function(i) a + i))
+stopifnot(grepl("out of memory", more))"""
+
 
 class Clients(Case):
     def test_the_versions_agree(self):
@@ -73,6 +81,10 @@ class Clients(Case):
         name = "release_1_1.R"
         self.check_as_released(
             name, self.succeed("Rscript", self.frozen(name), **settings))
+
+        self.succeed("g++", "-shared", "-fPIC", HERE / "small_device.cpp")
+        self.succeed("Rscript", "-e", FILLING_WITH_GARBAGE, **settings,
+                     LD_PRELOAD=str(self.folder / "a.out"))
 
         (self.folder / "client/src").mkdir(parents=True)
         for name, text in LINKING_TO.items():

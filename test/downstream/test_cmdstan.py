@@ -105,7 +105,8 @@ class CmdStan(Case):
     def test_a_program_of_release_1_1(self):
         name = "release_1_1.stan"
         self.build(self.frozen(name), "STAN_MATH_GPU_AUTO=true")
-        run = Model(self.model, {}, STAN_MATH_GPU_THRESHOLD="0")
+        run = Model(self.model, {}, STAN_MATH_GPU_THRESHOLD="0",
+                    STAN_OPENCL_PROFILE="1")
         row, = run.table("sample", "algorithm=fixed_param", "num_warmup=0",
                          "num_samples=1", "init=0")
         self.check_as_released(name, "".join(

@@ -11,7 +11,7 @@ from harness import CMDSTAN, HERE, ROOT, slow
 from stan_programs import data
 
 ON_DEVICE = r"ran in (\d+) of \1 gradients.*\n.*on the device: .*cholesky_dec"
-TOO_SMALL = "on the host, since no matrix of order 128"
+TOO_SMALL = "on the host.*, since no matrix of order 128"
 
 
 class Interfaces(AutoCase):

@@ -31,6 +31,13 @@ class Manual(Case):
         self.assertLess(report["gradient's norm"][0], 1e-8)
         self.assertLess(report["bytes moved"][0], 1000)
 
+    def test_multilevel(self):
+        report = self.report("multilevel")
+        for found, truth in zip(report["slopes"], (1, -0.5, 0), strict=True):
+            self.assertAlmostEqual(found, truth, delta=0.06)
+        self.assertAlmostEqual(report["spread"][0], 0.8, delta=0.15)
+        self.assertGreater(report["accepted"][0], 0.6)
+
     def test_laplace(self):
         report = self.report("laplace")
         self.assertGreater(report["accuracy on new points"][0], 0.97)

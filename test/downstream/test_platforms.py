@@ -79,7 +79,7 @@ class Platforms(Case):
     def test_clang_and_cxx20(self):
         tests = ROOT / "test/unit/math/gpu"
         for compiler, standard, source in [
-                ("clang++", "c++17", tests / "rev/adjoints_test.cpp"),
+                ("clang++", "c++17", tests / "ad/adjoints_test.cpp"),
                 ("clang++", "c++20", EXAMPLE), ("g++", "c++20", EXAMPLE)]:
             self.succeed(compiler, *FLAGS, f"-std={standard}",
                          "-fsyntax-only", source)

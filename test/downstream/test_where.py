@@ -134,11 +134,42 @@ class Where(AutoCase):
             reports += self.succeed(self.rewriter(), "model.hpp", "out.hpp")
         for line in ("K stays on the device, which runs this loop",
                      "A is filled on the host: this loop cannot be lifted, "
-                     "since the device has no bessel_first_kind",
+                     "since the device has no Phi_approx",
                      "K comes back to the host for eigenvectors_sym",
                      "L comes back to the host for reduce_sum",
                      "the device runs normal_id_glm_lpdf"):
             self.assertRegex(reports, rf"line \d+: {line}")
+
+    def compiler(self, refused):
+        """One that copies its source, unless that has the refused word."""
+        (self.folder / "bin").mkdir(exist_ok=True)
+        (self.folder / "makefile").touch()
+        script = self.folder / "compiler"
+        script.write_text(
+            '#!/bin/sh\nwhile [ $# -gt 1 ] && [ "$1" != -o ]; do shift; done\n'
+            f'[ $# = 1 ] && exec echo {refused}\n'
+            'echo "$2" >> compiled; cat "$3" > "$2"\n'
+            f'! grep -q {refused} "$2"')
+        script.chmod(0o755)
+        return script
+
+    def test_the_shared_part_is_compiled_once_for_each_setting(self):
+        library = shutil.copytree(ROOT / "stan", self.folder / "copy/stan")
+        script = library / "math/gpu/cmdstan/compile_shared.sh"
+
+        def shared(*flags, version="one"):
+            return self.succeed(script, self.compiler(f"_{version}_"), *flags)
+
+        first = shared("-O2")
+        self.assertEqual(shared("-O2", "-include", "mine.hpp"), first)
+        self.assertEqual((self.folder / "compiled").read_text().count("\n"), 1)
+        others = [shared("-O3"), shared("-O2", version="two")]
+        with open(library / "math/gpu/ad/tape.hpp", "a") as header:
+            header.write("\n")
+        self.assertEqual(len({first, *others, shared("-O2")}), 4)
+        self.assertNotEqual(
+            self.attempt(script, self.compiler("bridge")).returncode, 0)
+        self.assertEqual(len(list((self.folder / "bin").iterdir())), 4)
 
     def test_what_cannot_be_rewritten_is_built_plain(self):
         self.succeed(CMDSTAN / "bin/stanc", "--o=model.hpp",
@@ -146,12 +177,10 @@ class Where(AutoCase):
         known = (self.folder / "model.hpp").read_text()
 
         def compile_refusing(source, refused):
-            """With a compiler that copies what it does not refuse."""
             (self.folder / "model.hpp").write_text(source)
             said = self.succeed(
                 ADAPTER / "compile_model.sh", self.rewriter(), "model.hpp",
-                "model.o", "sh", "-c",
-                f'! grep -q {refused} "$5" && cp "$5" "$4"', "-")
+                "model.o", "linked", self.compiler(refused))
             return said, (self.folder / "model.o").read_text()
 
         for source, reason in [

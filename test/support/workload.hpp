@@ -77,6 +77,19 @@ void check_every_kernel(int n) {
       gp_log_marginal_gradient(cov::constant(1), points, S.col(0).head(m), 1)
           .d_y,
       -times(eigen_inverse(eye(m).array() + 1), s.col(0).head(m)), ulps);
+  // A pass with a store and sums, and a scatter in two levels.
+  std::vector<int> groups(8 * n, 1);
+  for (int i = 0; i < 2 * n; ++i) groups[i] = i;
+  const math::index_gpu group(groups);
+  const auto [value, d_levels, d_scale] = math::value_and_gradient(
+      [&](const math::basic_var_gpu<T>& levels,
+          const math::basic_var_gpu<T>& scale) {
+        return dot_self(gather_rows(levels, group) * scale);
+      },
+      VectorXd::Ones(2 * n), 1);
+  EXPECT_EQ(value, 8 * n);
+  EXPECT_EQ(d_levels(1), 12 * n + 2);
+  EXPECT_EQ(d_scale, 16 * n);
   math::rng_gpu rng(1);
   EXPECT_LT(log_sum_exp(log(math::uniform_rng<T>(n, 2, rng).array())),
             std::log(2 * n));

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "entries.h"  // NOLINT(build/include_subdir)
+#include "stan/math/gpu/expr/operations/by_name.hpp"
 
 namespace {
 
@@ -80,12 +81,10 @@ SEXP arithmetic(const arguments& a) {
 }
 
 SEXP entrywise(const arguments& a) {
-  const auto x = a.matrix(1).array();
-  const std::map<std::string, gpu::array_gpu<double>> functions = {
-      {"abs", abs(x)},     {"sqrt", sqrt(x)},   {"exp", exp(x)},
-      {"expm1", expm1(x)}, {"log1p", log1p(x)}, {"log", log(x)},
-      {"sin", sin(x)},     {"cos", cos(x)},     {"tanh", tanh(x)}};
-  return wrap(functions.at(a.text(0)).matrix());
+  const auto* f = gpu::detail::graph::find_operation(a.text(0));
+  if (f == nullptr || f->arity() != 1)
+    throw std::invalid_argument("no such function");
+  return wrap(gpu::detail::entrywise(f->name, *f, a.matrix(1)));
 }
 
 SEXP with_diagonal(const arguments& a) {

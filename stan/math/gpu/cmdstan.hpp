@@ -7,54 +7,46 @@
 
 #include <ostream>
 
-#include "stan/math/gpu/cmdstan/on_device.hpp"
+#include "stan/math/gpu/cmdstan/resident/gpu_functions.hpp"
 #include "stan/math/gpu/cmdstan/vecchia.hpp"
 #include "stan/math/gpu/matrix/eigen.hpp"
 
 #ifdef STAN_MATH_GPU_BESIDE_STAN
 
-// Returns `call` where the device can give Stan's result. Forward-mode
+// Returns an R from the device, where that can give Stan's result. Forward-mode
 // derivatives and empty matrices are left to Stan's own functions, which
 // follow.
 #ifdef STAN_MATH_GPU
-#define STAN_MATH_GPU_TRY(has_entries, call, ...)                          \
-  if constexpr (!stan::is_fvar<stan::return_type_t<__VA_ARGS__>>::value) { \
-    if (has_entries) return stan::math::gpu::detail::call;                 \
+#define STAN_MATH_GPU_TRY(has_entries, R, ...)                        \
+  if constexpr (!stan::is_fvar<stan::scalar_type_t<R>>::value) {      \
+    if (has_entries)                                                  \
+      return stan::math::gpu::detail::resident::call_gpu_function<R>( \
+          __VA_ARGS__);                                               \
   }
 #else
-#define STAN_MATH_GPU_TRY(has_entries, call, ...)
+#define STAN_MATH_GPU_TRY(has_entries, R, ...)
 #endif
 
-#define STAN_MATH_GPU_TRY_GP(function, name, points, Parameter, ...)         \
-  STAN_MATH_GPU_TRY(                                                         \
-      !x.empty(),                                                            \
-      stan_gp_lpdf<Propto>(                                                  \
-          function,                                                          \
-          [](const auto&... p) { return stan::math::gpu::cov::name(p...); }, \
-          stan::math::to_ref(y),                                             \
-          [&] { return stan::math::gpu::detail::points; }, sigma,            \
-          __VA_ARGS__),                                                      \
-      Y, A, R, S, Parameter)
-
-#define STAN_MATH_GPU_VECCHIA(name, Parameter, ...)                 \
-  STAN_MATH_GPU_TRY_GP("gpu_gp_vecchia_" #name "_lpdf", name,       \
-                       vecchia_on_device(x, neighbours), Parameter, \
-                       __VA_ARGS__)                                 \
-  return stan::math::gpu::detail::host_vecchia_lpdf<                \
-      Propto, stan::return_type_t<Y, A, R, S, Parameter>>(          \
-      "gpu_gp_vecchia_" #name "_lpdf",                              \
-      [&](const X& some) {                                          \
-        return stan::math::gp_##name##_cov(some, __VA_ARGS__);      \
-      },                                                            \
+#define STAN_MATH_GPU_VECCHIA(name, Parameter, ...)                      \
+  using result = stan::return_type_t<Y, A, R, S, Parameter>;             \
+  STAN_MATH_GPU_TRY(!x.empty(), result, "gpu_gp_vecchia_" #name "_lpdf", \
+                    Propto, stan::math::to_ref(y), x, neighbours, sigma, \
+                    __VA_ARGS__)                                         \
+  return stan::math::gpu::detail::host_vecchia_lpdf<Propto, result>(     \
+      "gpu_gp_vecchia_" #name "_lpdf",                                   \
+      [&](const X& some) {                                               \
+        return stan::math::gp_##name##_cov(some, __VA_ARGS__);           \
+      },                                                                 \
       stan::math::to_ref(y), x, sigma, neighbours)
 
-#define STAN_MATH_GPU_GP(name, Parameter, ...)                              \
-  STAN_MATH_GPU_TRY_GP("gpu_gp_" #name "_lpdf", name, points_on_device(x),  \
-                       Parameter, __VA_ARGS__)                              \
-  return stan::math::multi_normal_cholesky_lpdf<Propto>(                    \
-      y, Eigen::VectorXd::Zero(x.size()).eval(),                            \
-      stan::math::cholesky_decompose(                                       \
-          stan::math::add_diag(stan::math::gp_##name##_cov(x, __VA_ARGS__), \
+#define STAN_MATH_GPU_GP(name, Parameter, ...)                                \
+  using result [[maybe_unused]] = stan::return_type_t<Y, A, R, S, Parameter>; \
+  STAN_MATH_GPU_TRY(!x.empty(), result, "gpu_gp_" #name "_lpdf", Propto,      \
+                    stan::math::to_ref(y), x, sigma, __VA_ARGS__)             \
+  return stan::math::multi_normal_cholesky_lpdf<Propto>(                      \
+      y, Eigen::VectorXd::Zero(x.size()).eval(),                              \
+      stan::math::cholesky_decompose(                                         \
+          stan::math::add_diag(stan::math::gp_##name##_cov(x, __VA_ARGS__),   \
                                stan::math::square(sigma))))
 
 /** y ~ N(0, gp_exp_quad_cov(x, alpha, rho) + sigma^2 I). */
@@ -149,17 +141,16 @@ stan::return_type_t<Y, A, R, P, S> gpu_gp_vecchia_periodic_lpdf(
 
 #undef STAN_MATH_GPU_GP
 #undef STAN_MATH_GPU_VECCHIA
-#undef STAN_MATH_GPU_TRY_GP
 
 /** Stan's multi_normal_lpdf for one vector. */
 template <bool Propto, typename Y, typename Mu, typename S>
 stan::return_type_t<Y, Mu, S> gpu_multi_normal_lpdf(
     const Y& y, const Mu& mu, const S& Sigma, std::ostream* /*messages*/) {
   using stan::math::to_ref;
-  STAN_MATH_GPU_TRY(
-      Sigma.size() > 0 && y.size() > 0,
-      stan_multi_normal_lpdf<Propto>(to_ref(y), to_ref(mu), to_ref(Sigma)), Y,
-      Mu, S)
+  using result [[maybe_unused]] = stan::return_type_t<Y, Mu, S>;
+  STAN_MATH_GPU_TRY(Sigma.size() > 0 && y.size() > 0, result,
+                    "gpu_multi_normal_lpdf", Propto, to_ref(y), to_ref(mu),
+                    to_ref(Sigma))
   return stan::math::multi_normal_lpdf<Propto>(to_ref(y), to_ref(mu),
                                                to_ref(Sigma));
 }
@@ -168,14 +159,10 @@ stan::return_type_t<Y, Mu, S> gpu_multi_normal_lpdf(
 template <typename M>
 stan::math::gpu::detail::host_matrix<stan::return_type_t<M>>
 gpu_cholesky_decompose(const M& A, std::ostream* /*messages*/) {
-  STAN_MATH_GPU_TRY(A.size() > 0,
-                    stan_unary(
-                        "gpu_cholesky_decompose", stan::math::to_ref(A),
-                        [](const auto& a) { return cholesky_decompose(a); },
-                        [](const auto& L, const auto& adj) {
-                          return cholesky_decompose_adjoint(L, adj);
-                        }),
-                    M)
+  using result [[maybe_unused]] =
+      stan::math::gpu::detail::host_matrix<stan::return_type_t<M>>;
+  STAN_MATH_GPU_TRY(A.size() > 0, result, "gpu_cholesky_decompose", false,
+                    stan::math::to_ref(A))
   return stan::math::cholesky_decompose(A).eval();
 }
 
@@ -183,14 +170,10 @@ gpu_cholesky_decompose(const M& A, std::ostream* /*messages*/) {
 template <typename M>
 stan::math::gpu::detail::host_matrix<stan::return_type_t<M>> gpu_inverse_spd(
     const M& A, std::ostream* /*messages*/) {
-  STAN_MATH_GPU_TRY(A.size() > 0,
-                    stan_unary(
-                        "gpu_inverse_spd", stan::math::to_ref(A),
-                        [](const auto& a) { return inverse_spd(a); },
-                        [](const auto& X, const auto& adj) {
-                          return inverse_spd_adjoint(X, adj);
-                        }),
-                    M)
+  using result [[maybe_unused]] =
+      stan::math::gpu::detail::host_matrix<stan::return_type_t<M>>;
+  STAN_MATH_GPU_TRY(A.size() > 0, result, "gpu_inverse_spd", false,
+                    stan::math::to_ref(A))
   return stan::math::inverse_spd(A).eval();
 }
 
@@ -198,9 +181,10 @@ stan::math::gpu::detail::host_matrix<stan::return_type_t<M>> gpu_inverse_spd(
 template <typename M1, typename M2>
 stan::math::gpu::detail::host_matrix<stan::return_type_t<M1, M2>> gpu_multiply(
     const M1& A, const M2& B, std::ostream* /*messages*/) {
-  STAN_MATH_GPU_TRY(A.size() > 0 && B.size() > 0,
-                    stan_multiply(stan::math::to_ref(A), stan::math::to_ref(B)),
-                    M1, M2)
+  using result [[maybe_unused]] =
+      stan::math::gpu::detail::host_matrix<stan::return_type_t<M1, M2>>;
+  STAN_MATH_GPU_TRY(A.size() > 0 && B.size() > 0, result, "gpu_multiply", false,
+                    stan::math::to_ref(A), stan::math::to_ref(B))
   return stan::math::multiply(A, B).eval();
 }
 

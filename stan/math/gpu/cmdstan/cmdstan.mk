@@ -72,7 +72,7 @@ endef
 define SMG_LIBRARY_RULES
   $1: CXXFLAGS_PROGRAM += -idirafter $(SMG_ROOT) \
     $(if $(SMG_ON),-DSTAN_MATH_GPU -isystem $$(OPENCL),-DSTAN_MATH_GPU_OFF)
-  $1: override LDLIBS += $(if $(SMG_ON),$$(STAN_MATH_GPU_LIBS))
+  $1: override LDLIBS += $(if $(SMG_ON),@$(call SMG_LINK_LIST,$1) $$(STAN_MATH_GPU_LIBS))
   $1 $(if $(filter true,$(KEEP_OBJECT)),$(call SMG_STEM,$1).o): \
     $(call SMG_USER_HEADER,$1) $(shell find $(SMG_ROOT)/stan/math/gpu -type f)
 endef
@@ -93,23 +93,25 @@ endef
 SMG_INLINING = $(if $(findstring clang,$(CXX)),,--param=inline-unit-growth=100)
 # stanc's optimiser hides loops and functions from the rewriter, so it gets C++ without that.
 SMG_OPTIMISING = $(filter --O --O1 --Oexperimental,$(STANCFLAGS))
-define SMG_AUTO_RULES
+SMG_LINK_LIST = $(call SMG_STAMP,$1).link
+define SMG_COMPILE_RULES
   .INTERMEDIATE: $1.hpp $(if $(filter true,$(KEEP_OBJECT)),,$1.o)
-  $1.o: $1.hpp $(SMG_REWRITER)
+  $1.o: $1.hpp $3
 	@echo ''
-	@echo '--- Compiling C++ code, with a device version ---'
+	@echo '--- Compiling C++ code$(if $3,$(SMG_COMMA) with a device version) ---'
 	@rm -f $1.gpu.hpp
-	$$(if $$(SMG_OPTIMISING),$$(WINE) $$(or $$(STANC),bin/stanc) \
-	  $$(filter-out $$(SMG_OPTIMISING),$$(STANCFLAGS)) --o=$1.gpu.hpp $1.stan 2> /dev/null)
+	$(if $3,$$(if $$(SMG_OPTIMISING),$$(WINE) $$(or $$(STANC),bin/stanc) \
+	  $$(filter-out $$(SMG_OPTIMISING),$$(STANCFLAGS)) --o=$1.gpu.hpp $1.stan 2> /dev/null))
 	$(SMG_SWITCHES) $(if $(filter $2,$(SMG_MODELS)),SMG_CALLS=1) \
-	  $(SMG_HERE)/compile_model.sh $(SMG_REWRITER) $1.hpp $1.o \
+	  $(SMG_HERE)/compile_model.sh '$3' $1.hpp $1.o $(call SMG_LINK_LIST,$2) \
 	  $$(COMPILE.cpp) $$(CXXFLAGS_PROGRAM) $$(USER_INCLUDE) $$(SMG_INLINING)
 endef
+SMG_COMMA := ,
 
 # The rewriter is named after its source, so checkouts and builds can share a CmdStan.
 ifneq ($(strip $(SMG_AUTO_MODELS)),)
   SMG_REWRITER := bin/stan_math_gpu_rewriter_$(firstword \
-    $(shell cat $(SMG_HERE)/rewriter/* $(SMG_HERE)/entrywise_rules.hpp | cksum))
+    $(shell cat $(SMG_HERE)/rewriter/* $(SMG_HERE)/operation_names.hpp $(SMG_ROOT)/stan/math/gpu/expr/operations/*.hpp | cksum))
   $(SMG_REWRITER):
 	@mkdir -p $(@D)
 	$(CXX) -std=c++17 -I $(SMG_ROOT) $(SMG_HERE)/rewriter/main.cpp -o $@.$$$$ && mv $@.$$$$ $@
@@ -121,7 +123,8 @@ SMG_STAMPED := $(sort $(SMG_LINKED) $(foreach goal,$(MAKECMDGOALS),$(if \
 $(foreach model,$(SMG_STAMPED),$(eval $(call SMG_STAMP_RULES,$(model))))
 $(foreach model,$(SMG_LINKED),$(eval $(call SMG_LIBRARY_RULES,$(model))))
 $(foreach model,$(SMG_MODELS),$(eval $(call SMG_FUNCTION_RULES,$(model))))
-$(foreach model,$(SMG_AUTO_MODELS),$(eval $(call SMG_AUTO_RULES,$(call SMG_STEM,$(model)),$(model))))
+$(foreach model,$(if $(SMG_ON),$(filter $(SMG_PROGRAMS),$(SMG_LINKED))),$(eval $(call \
+  SMG_COMPILE_RULES,$(call SMG_STEM,$(model)),$(model),$(if $(SMG_AUTO),$(SMG_REWRITER)))))
 
 ifneq ($(SMG_STAMPED),)
   .PHONY: stan_math_gpu_always

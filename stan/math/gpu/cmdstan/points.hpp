@@ -36,8 +36,8 @@ Eigen::MatrixXd points_as_rows(const std::vector<Point>& x) {
  * `find(X)`, which is called once for each set of points X and m. The results
  * are kept for all threads, until they are too many.
  */
-template <typename Point, typename Find>
-auto remembered_neighbours(const std::vector<Point>& x, int m, Find find) {
+template <typename Find>
+auto remembered_neighbours(const Eigen::MatrixXd& X, int m, Find find) {
   using result = decltype(find(Eigen::MatrixXd()));
   static std::mutex mutex;
   // Never destroyed, since the driver may have ended by then.
@@ -46,8 +46,7 @@ auto remembered_neighbours(const std::vector<Point>& x, int m, Find find) {
                     std::shared_ptr<const result>>;
   static index entries = 0;
 
-  require_neighbour_count(static_cast<index>(x.size()), m);
-  const Eigen::MatrixXd X = points_as_rows(x);
+  require_neighbour_count(X.rows(), m);
   const column_major<double> points = point_columns("x", X);
   std::tuple key(
       m, X.rows(),

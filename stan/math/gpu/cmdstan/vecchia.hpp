@@ -8,7 +8,6 @@
 
 #include "stan/math/gpu/cmdstan/points.hpp"
 #include "stan/math/gpu/cmdstan/stan_math.hpp"
-#include "stan/math/gpu/prob/vecchia/vecchia_gpu.hpp"
 
 #ifdef STAN_MATH_GPU_BESIDE_STAN
 
@@ -23,10 +22,11 @@ Result host_vecchia_lpdf(const char* name, Covariance covariance, const Y& y,
   const operation op(name);
   const auto n = static_cast<int>(x.size());
   require_vector("y", y, n);
-  const auto table = remembered_neighbours(x, m, [&](const Eigen::MatrixXd& X) {
-    return earlier_neighbours(point_columns("x", X), shuffled_order(n, 0),
-                              std::clamp(n - 1, 0, m));
-  });
+  const auto table = remembered_neighbours(
+      points_as_rows(x), m, [&](const Eigen::MatrixXd& X) {
+        return earlier_neighbours(point_columns("x", X), shuffled_order(n, 0),
+                                  std::clamp(n - 1, 0, m));
+      });
   Result total = 0;
   for (int i = 0; i < n; ++i) {
     const int* neighbours = table->col(i).data();
@@ -50,14 +50,6 @@ Result host_vecchia_lpdf(const char* name, Covariance covariance, const Y& y,
   }
   return total;
 }
-
-#ifdef STAN_MATH_GPU
-template <typename Point>
-vecchia_gpu<> vecchia_on_device(const std::vector<Point>& x, int m) {
-  return *remembered_neighbours(
-      x, m, [m](const Eigen::MatrixXd& X) { return vecchia_gpu<>(X, m); });
-}
-#endif  // STAN_MATH_GPU
 
 }  // namespace stan::math::gpu::detail
 

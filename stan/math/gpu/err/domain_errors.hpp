@@ -46,6 +46,12 @@ inline std::string entry_name(const char* name, std::int64_t i,
                                  : text(name, "(", i + 1, ", ", j + 1, ")");
 }
 
+/** The same in a vector. */
+inline std::string entry_name(const char* name, std::int64_t i) {
+  return entries_count_from_zero ? text(name, "[", i, "]")
+                                 : text(name, "(", i + 1, ")");
+}
+
 /** The number by which a message calls row i. */
 inline std::int64_t row_number(std::int64_t i) {
   return entries_count_from_zero ? i : i + 1;

@@ -71,17 +71,33 @@ class formula {
     return name;
   }
 
-  /** Adds a step that later steps and the expression may use; gives its name.
-   */
-  std::string add_step(const std::string& expression) {
+  /** Adds a matrix that the formula reads or writes where it likes, and gives
+   * its name. */
+  std::string add_table(const view<T>& A) {
+    std::string name = "A" + std::to_string(tables_.size());
+    tables_.push_back(A.template as<void>());
+    table_list_.append("F(").append(name).append(")");
+    return name;
+  }
+
+  /** Adds a step that later steps and the expression may use, and gives its
+   * name. Unless it `varies`, it is the same for all entries. */
+  std::string add_step(const std::string& expression, bool varies = true,
+                       const char* type = "real") {
     std::string name = "t" + std::to_string(step_count_++);
-    steps_.append("const real ")
+    (varies ? steps_ : shared_steps_)
+        .append("const ")
+        .append(type)
+        .append(" ")
         .append(name)
         .append(" = ")
         .append(expression)
         .append(";");
     return name;
   }
+
+  const std::string& expression() const { return expression_; }
+  const std::string& shared_steps() const { return shared_steps_; }
 
   void set_expression(std::string expression) {
     expression_ = std::move(expression);
@@ -94,11 +110,13 @@ class formula {
   }
 
   const std::vector<view<void>>& views() const { return views_; }
+  const std::vector<view<void>>& tables() const { return tables_; }
 
   /** Exchanges the parts of i and j, for a formula that names neither. */
   formula transpose() const {
     formula flipped = *this;
     for (view<void>& A : flipped.views_) A = A.transpose();
+    flipped.is_transposed_ = !is_transposed_;
     return flipped;
   }
 
@@ -110,7 +128,10 @@ class formula {
     sources.insert(sources.begin() + 1, functions_.begin(), functions_.end());
     kernel_spec made = kernel_spec::of<T>(name, std::move(sources), group);
     made.define("VIEWS(F)", view_list_)
+        .define("TABLES(F)", table_list_)
         .define("SCALARS(F)", scalar_list_)
+        .define("TRANSPOSED", is_transposed_ && !tables_.empty())
+        .define("SHARED_STEPS", shared_steps_)
         .define("STEPS", steps_)
         .define("FORMULA", expression_)
         .define("BATCHED", count > 1);
@@ -119,17 +140,22 @@ class formula {
 
   friend void add_argument(argument_list& list, const formula& f) {
     for (const view<void>& A : f.views_) add_argument(list, A);
+    for (const view<void>& A : f.tables_) add_argument(list, A);
     for (const T scalar : f.scalars_) list.add(scalar);
   }
 
  private:
   std::string expression_;
   std::string steps_;
+  std::string shared_steps_;
   int step_count_ = 0;
+  bool is_transposed_ = false;
   std::vector<const char*> functions_;
   std::vector<view<void>> views_;
+  std::vector<view<void>> tables_;
   std::vector<T> scalars_;
   std::string view_list_;
+  std::string table_list_;
   std::string scalar_list_;
 };
 

@@ -115,30 +115,6 @@ basic_matrix_gpu<T> elt_divide(detail::same<T> s, const view_gpu<T>& A) {
   return detail::apply("elt_divide", "s0 / x0", A, s);
 }
 
-/** The exponential of each entry. */
-template <typename T>
-basic_matrix_gpu<T> exp(const view_gpu<T>& A) {
-  return detail::apply("exp", "exp(x0)", A);
-}
-
-/** The natural logarithm of each entry. */
-template <typename T>
-basic_matrix_gpu<T> log(const view_gpu<T>& A) {
-  return detail::apply("log", "log(x0)", A);
-}
-
-/** The square root of each entry. */
-template <typename T>
-basic_matrix_gpu<T> sqrt(const view_gpu<T>& A) {
-  return detail::apply("sqrt", "sqrt(x0)", A);
-}
-
-/** The square of each entry. */
-template <typename T>
-basic_matrix_gpu<T> square(const view_gpu<T>& A) {
-  return detail::apply("square", "x0 * x0", A);
-}
-
 /** A with s added to its diagonal. */
 template <typename T>
 basic_matrix_gpu<T> add_diag(const view_gpu<T>& A, detail::same<T> s) {
@@ -172,11 +148,7 @@ using gpu::diagonal_multiply;
 using gpu::divide;
 using gpu::elt_divide;
 using gpu::elt_multiply;
-using gpu::exp;
-using gpu::log;
 using gpu::multiply;
-using gpu::sqrt;
-using gpu::square;
 using gpu::subtract;
 }  // namespace stan::math
 

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "stan/math/gpu/expr/lower_graph.hpp"
+#include "stan/math/gpu/expr/graph/lower.hpp"
 #include "stan/math/gpu/matrix/device_operation.hpp"
 
 namespace stan::math::gpu {
@@ -52,16 +52,17 @@ class array_gpu {
   void operator=(const array_gpu& f) && { write(f); }  // NOLINT
 
   /// @cond
-  using pointer = typename detail::node<T>::pointer;
-  explicit array_gpu(pointer root, bool is_writable = false)
+  explicit array_gpu(detail::graph::node root, bool is_writable = false)
       : root_(std::move(root)), is_writable_(is_writable) {}
-  friend const pointer& root_of(const array_gpu& f) { return f.root_; }
+  friend const detail::graph::node& root_of(const array_gpu& f) {
+    return f.root_;
+  }
   /// @endcond
 
  private:
   void write(const array_gpu& f) const;
 
-  pointer root_;
+  detail::graph::node root_;
   bool is_writable_;
 };
 
@@ -115,7 +116,20 @@ class writable_array_gpu : public array_gpu<T> {
 
   /// @cond
   explicit writable_array_gpu(const detail::view<T>& entries)
-      : array_gpu<T>(detail::view_node(entries), true) {}
+      : array_gpu<T>(detail::graph::entries_of(entries), true) {}
+  /// @endcond
+};
+
+/**
+ * What gather_rows gives for a matrix and an index_gpu: a formula that may also
+ * be added to matrices and subtracted from them.
+ */
+template <typename T>
+class gathered_gpu : public array_gpu<T> {
+ public:
+  /// @cond
+  explicit gathered_gpu(detail::graph::node root)
+      : array_gpu<T>(std::move(root)) {}
   /// @endcond
 };
 
@@ -129,16 +143,20 @@ constexpr bool same_precision() {
   return std::is_same_v<T, U>;
 }
 
-/** Orders the operation after the formula's operands, and readies it for one
- * kernel. */
+/** The program for some nodes. The operation comes after other work on their
+ * operands. */
+inline graph::program program_for(const device_operation& op,
+                                  const std::vector<graph::node>& roots) {
+  graph::program p(roots);
+  p.for_each_view([&](const view<void>& A) { op.reads(A); });
+  return p;
+}
+
+/** Readies a formula for one kernel. */
 template <typename T>
 formula<T> lower(const device_operation& op, const array_gpu<T>& f) {
-  std::vector<instruction<T>> list = linearise(*root_of(f));
-  for (const instruction<T>& step : list) {
-    if (step.entries) op.reads(*step.entries);
-  }
-  return graph_lowering<T>(op.on(), std::move(list), f.rows(), f.cols())
-      .lower();
+  graph::program p = program_for(op, {root_of(f)});
+  return graph::lowering<T>(op.on(), std::move(p), f.rows(), f.cols()).lower();
 }
 
 /** A formula's value in fresh memory. */
@@ -167,7 +185,12 @@ void assign_formula(const char* name, const view<T>& C, const array_gpu<T>& f) {
   const auto in_the_way = [&](const view<void>& A) {
     return is_hazard(C, A.as<T>());
   };
-  if (std::none_of(lowered.views().begin(), lowered.views().end(), in_the_way))
+  const auto overlaps = [&](const view<void>& A) {
+    return may_overlap(C, A.as<T>());
+  };
+  if (std::none_of(lowered.views().begin(), lowered.views().end(),
+                   in_the_way) &&
+      std::none_of(lowered.tables().begin(), lowered.tables().end(), overlaps))
     return map(op.on(), C, lowered);
   const view<T> value = allocate_like(op.on(), C);
   map(op.on(), value, lowered);
@@ -182,13 +205,14 @@ void array_gpu<T>::write(const array_gpu& f) const {
   if (!is_writable_)
     detail::fail<std::invalid_argument>(
         "only the array() of a writable matrix can be assigned to");
-  assign_formula("assignment", root_->entries.value(), f);
+  assign_formula("assignment", root_->source->entries.template as<T>(), f);
 }
 
 }  // namespace stan::math::gpu
 
 namespace stan::math {
 using gpu::array_gpu;
+using gpu::gathered_gpu;
 using gpu::writable_array_gpu;
 }  // namespace stan::math
 

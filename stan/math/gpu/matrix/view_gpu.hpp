@@ -10,7 +10,7 @@
 
 #include "stan/math/gpu/core/view.hpp"
 #include "stan/math/gpu/err/shape_checks.hpp"
-#include "stan/math/gpu/expr/graph.hpp"
+#include "stan/math/gpu/expr/graph/leaves.hpp"
 #include "stan/math/gpu/expr/host_copy.hpp"
 #include "stan/math/gpu/matrix/context/current_stream.hpp"
 
@@ -116,7 +116,9 @@ class view_gpu {
   }
 
   /** Starts a lazy entry-by-entry formula. */
-  array_gpu<T> array() const { return array_gpu<T>(detail::view_node(view_)); }
+  array_gpu<T> array() const {
+    return array_gpu<T>(detail::graph::entries_of(view_));
+  }
 
   /** A copy in the precision U. */
   template <typename U>

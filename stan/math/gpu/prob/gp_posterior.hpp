@@ -232,7 +232,8 @@ void in_chunks(stream& on, index n, index m, Work work) {
   constexpr index chunk_entries = index{1} << 25;
   const index entries =
       (std::min<index>)(chunk_entries,
-                        on.device().info.largest_allocation / 16);
+                        static_cast<index>(on.device().info.largest_allocation /
+                                           16));
   const index chunk = (std::min)(m, round_up(entries / (n + 1), 256));
   const view<T> workspace = allocate<T>(on, n, chunk);
   for (index first = 0; first < m; first += chunk) {

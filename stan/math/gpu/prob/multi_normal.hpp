@@ -44,6 +44,19 @@ view<T> whiten(deferred_checks<T>& checks, const view_gpu<T>& y,
   return z;
 }
 
+/** G = g (W W^T - k Sigma^-1) / 2: the derivative by Sigma = L L^T, where W's k
+ * columns are Sigma^-1 (y - mu). G may be L. */
+template <typename T>
+void covariance_gradient(stream& on, const view<T>& G, const view<T>& L,
+                         const view<T>& W, same<T> g) {
+  potri(on, L, G);
+  if (W.cols > 1)
+    return gemm(on, g / 2, W, W.transpose(), -g * static_cast<T>(W.cols) / 2, G,
+                workspace::lean);
+  const view<T> outer = W.repeat(W.rows);
+  map(on, G, {"fma(x1, x2, -x0) * s0", G, outer, outer.transpose(), g / 2});
+}
+
 }  // namespace detail
 
 /** log N(y | mu, Sigma). It checks Sigma as inverse_spd does. */
@@ -104,11 +117,7 @@ multi_normal_gradient<T> multi_normal_lpdf_gradient(const view_gpu<T>& y,
   trsv(on, lower_triangle(L).transpose(), a);  // a = Sigma^-1 (y - mu)
   const auto d_y = allocate_like(on, a);
   map(on, d_y, {"-x0", a});
-  potri(on, L, L);
-  const auto outer = a.repeat(a.rows);
-  map(on, L,
-      {"fma(x1, x2, -x0) / 2", L, outer,
-       outer.transpose()});  // (a a^T - Sigma^-1) / 2
+  covariance_gradient(on, L, L, a, 1);
   return {detail::log_density(checks.wait(), y.size()), detail::adopt(d_y),
           detail::adopt(a), detail::adopt(L)};
 }

@@ -115,7 +115,7 @@ model {
   } else if (part == 6) {  // loops that cannot be lifted
     matrix[N, N] A, B, C = a * D;
     real total = 0;
-    for (i in 1:N) for (j in 1:N) A[i, j] = i == j ? 2 : 0.1 * bessel_first_kind(0, D[i, j] * r) / N;
+    for (i in 1:N) for (j in 1:N) A[i, j] = i == j ? 2 : 0.1 * Phi_approx(D[i, j] * r) / N;
     for (i in 1:N) {
       for (j in 1:N) {
         B[i, j] = a * i + j;
@@ -132,7 +132,7 @@ model {
     // What a condition guards must not fail.
     for (i in 1:N) for (j in 1:N) if (i > j) C[i, j] += N %/% (i - 1);
     for (i in 1:N) for (j in 1:N) if (j < i) C[i, j] += y[j + 1] * log(a * (i - 1));
-    for (i in 1:N) for (j in 1:N) if (j < i) C[i, j] += tgamma(a * (i - 1) / N);
+    for (i in 1:N) for (j in 1:N) if (j < i) C[i, j] += falling_factorial(a * (i - 1) / N, 2);
     y ~ multi_normal(zeros_vector(N), A);
     target += quad_form(B + C, y);
   } else if (part == 7) {  // functions with no device version, between some that have one
@@ -152,5 +152,30 @@ model {
     profile("factor") { L = exp(-D / r); }
     target += reduce_sum(share, to_array_1d(y), 3, L, v) + share(to_array_1d(y), 1, N, L, v);
     target += sum(ode_rk45_tol(decay, v[1:2], 0, {1.0}, 1e-12, 1e-12, 10000, L)[1]);
+  } else if (part == 9) {  // device: special functions
+    matrix[N, N] A, B, C, P = inv_logit(sin(D) * a);
+    for (i in 1:N) {
+      for (j in 1:N) {
+        real p = P[i, j];
+        A[i, j] = acosh(1 + p) + asinh(p) + atanh(p) + atan2(p, r) + inv_cloglog(p) + inv_Phi(p) + lmultiply(a, p)
+                  + log1m_exp(-p) + log_diff_exp(1 + r, p) + log_sum_exp(p, a) + log_mix(phi, p, r)
+                  + round(3 * p) + trunc(3 * p) + is_nan(p) + is_inf(p);
+      }
+    }
+    for (i in 1:N) {
+      for (j in 1:N) {
+        real p = P[i, j];
+        B[i, j] = digamma(p) + trigamma(p) + tgamma(p) + lbeta(p, a) + lchoose(2 + r, p) + owens_t(p, a)
+                  + gamma_p(2, p) + gamma_q(3, p) + inc_beta(2, 3, p);
+      }
+    }
+    for (i in 1:N) {
+      for (j in 1:N) {
+        real p = P[i, j];
+        C[i, j] = bessel_first_kind(1, p) + bessel_second_kind(0, p) + modified_bessel_first_kind(2, p)
+                  + modified_bessel_second_kind(1, p) + log_modified_bessel_first_kind(1.5, p);
+      }
+    }
+    target += quad_form(A + B + C, y);
   }
 }

@@ -10,6 +10,7 @@
 #include <functional>
 #include <initializer_list>
 #include <optional>
+#include <stdexcept>
 #include <type_traits>
 #include <vector>
 
@@ -74,7 +75,9 @@ class argument {
   term formula() const {
     return kind == form::number ? term(number) : formula_(source_);
   }
-  variable on_device() const { return on_device_(source_); }
+  term stored() const { return on_device_(source_); }
+  expression lazy() const;
+  variable on_device() const;
   host_entries on_host() const { return on_host_(source_); }
 
   form kind = form::text;
@@ -105,15 +108,12 @@ class argument {
       formula_ = [](const void* p) {
         return static_cast<const X*>(p)->formula();
       };
-      on_device_ = [](const void* p) {
+      on_device_ = [](const void* p) -> term {
         return static_cast<const X*>(p)->on_device();
       };
     } else {
       where = resident::is_data(x) ? place::anywhere : place::host;
-      formula_ = [](const void* p) {
-        return term(resident::upload(*static_cast<const X*>(p)));
-      };
-      on_device_ = [](const void* p) {
+      formula_ = on_device_ = [](const void* p) {
         return resident::upload(*static_cast<const X*>(p));
       };
     }
@@ -121,7 +121,7 @@ class argument {
 
   const void* source_ = nullptr;
   term (*formula_)(const void*) = nullptr;
-  variable (*on_device_)(const void*) = nullptr;
+  term (*on_device_)(const void*) = nullptr;
   host_entries (*on_host_)(const void*) = nullptr;
 };
 
@@ -187,6 +187,11 @@ class arguments {
 /** What a function's device version gives: nothing if it leaves the call to
  * Stan. */
 using outcome = std::optional<term>;
+
+/** For a case that Stan is to decide. */
+inline void require(bool holds) {
+  if (!holds) throw std::domain_error("this case is left to Stan");
+}
 
 inline double cube(index n) { return static_cast<double>(n) * n * n; }
 

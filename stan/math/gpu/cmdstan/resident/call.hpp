@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "stan/math/gpu/cmdstan/resident/argument.hpp"
+#include "stan/math/gpu/support/floating_point.hpp"
 
 namespace stan::math::gpu::detail::resident {
 
@@ -53,6 +54,18 @@ outcome attempt(site& at, const Function& f, A&... a) {
   return resident::try_on_device(at, f, arguments(all.data(), all.size()));
 }
 
+/** The table's operation of this name, entry by entry. */
+struct entrywise {
+  const char* name;
+  outcome operator()(const arguments& a) const;
+};
+
+/** A density's device version, with or without its constants. */
+template <bool Propto, outcome (*Function)(const arguments&, bool)>
+outcome density(const arguments& a) {
+  return Function(a, Propto);
+}
+
 /** The type that holds a result for which Stan's function has the type R. */
 template <typename R, typename T = stan::scalar_type_t<R>>
 using held_as = std::conditional_t<
@@ -70,7 +83,7 @@ R from_term(const term& f) {
   } else if constexpr (is_resident<R>) {
     return R(f);
   } else {
-    const host_matrix<T> all = to_host<T>(f.evaluate());
+    const host_matrix<T> all = to_host<T>(f);
     if constexpr (is_array<R>) {
       R vectors(all.cols());
       for (index j = 0; j < all.cols(); ++j) vectors[j] = all.col(j);

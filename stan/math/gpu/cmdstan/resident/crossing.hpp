@@ -10,7 +10,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "stan/math/gpu/cmdstan/resident/variable.hpp"
+#include "stan/math/gpu/cmdstan/resident/term.hpp"
 
 namespace stan::math::gpu::detail::resident {
 
@@ -61,34 +61,14 @@ host_entries gather(const X& x) {
   }
 }
 
-inline variable to_device(const host_entries& A) {
-  const bool is_var = A.nodes != nullptr;
-  charge_step(time_to_move(A.values.size(), is_var));
-  variable result = matrix_result(
-      matrix_gpu(A.values), is_var, [nodes = A.nodes](adjoint& adj) {
-        const column_major<double> G = from_matrix_gpu(adj.take());
-        for (index k = 0; k < G.size(); ++k) nodes[k]->adj_ += G(k);
-      });
-  result.is_known_finite = A.values.allFinite();
-  return result;
-}
+term to_device(const host_entries& A);
 
+/** The same for a model's data, of which it notes what later calls can use. */
+term data_to_device(const column_major<double>& A);
+
+/** T is double or var. */
 template <typename T>
-host_matrix<T> to_host(const variable& A) {
-  constexpr bool is_var = stan::is_var<T>::value;
-  charge_step(time_to_move(A.value.size(), is_var));
-  if constexpr (is_var) {
-    if (!A.is_var()) return from_matrix_gpu(A.value);
-    const stan::arena_t<host_matrix<var>> result = from_matrix_gpu(A.value);
-    stan::math::reverse_pass_callback([result, adj = A.adj] {
-      const column_major<double> G = result.adj();
-      if ((G.array() != 0).any()) adj->add(matrix_gpu(G));
-    });
-    return result;
-  } else {
-    return from_matrix_gpu(A.value);
-  }
-}
+host_matrix<T> to_host(const term& A);
 
 }  // namespace stan::math::gpu::detail::resident
 

@@ -6,15 +6,12 @@
 #include "stan/math/gpu/cmdstan/stan_math.hpp"
 #ifdef STAN_MATH_GPU_IN_STAN
 
-#include <algorithm>
 #include <limits>
-#include <numeric>
 #include <stdexcept>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "stan/math/gpu/cmdstan/resident/algebra.hpp"
 #include "stan/math/gpu/cmdstan/resident/argument.hpp"
 
 namespace stan::math::gpu::detail::resident {
@@ -101,8 +98,8 @@ class grid {
     components_ = 0;
     for (component_ = 0; *component_ == 0 || *component_ < components_;
          ++*component_) {
-      total = total + summand().values;
-      if (*component_ % 8 == 7) total = total.evaluate();
+      total = term("add", {total, summand().values});
+      if (*component_ % 8 == 7) total = total.stored();
     }
     component_.reset();
     return {total};
@@ -115,21 +112,8 @@ class grid {
             std::is_integral_v<stan::scalar_type_t<X>>};
   }
 
-  field apply(std::string_view rule, const std::vector<field>& operands) const {
-    std::vector<term> values;
-    bool all_integers = true;
-    for (const field& x : operands) {
-      values.push_back(x.values);
-      all_integers &= x.is_integer;
-    }
-    if (rule == "divide" && all_integers) rule = "quotient";
-    if (favours_last(rule) && !values[1].is_var())
-      std::swap(values[0], values[1]);
-    const entrywise_rule::integers gives = find_rule(rule)->gives;
-    return {term(rule, std::move(values)),
-            gives == entrywise_rule::always ||
-                (gives == entrywise_rule::from_integers && all_integers)};
-  }
+  /** The table's operation of this name. */
+  field apply(std::string_view name, const std::vector<field>& operands) const;
 
   /** A[order] = x where `mask` holds. */
   template <typename T>
@@ -137,83 +121,18 @@ class grid {
     const auto [rows, cols] = block_at(order, A.rows(), A.cols());
     const bool everywhere =
         mask.values.is_uniform() && mask.values.number().value != 0;
-    const variable B =
-        (everywhere ? x : apply("select", {mask, x, read(A, order)}))
-            .values.evaluate();
+    const term B = (everywhere ? x : apply("select", {mask, x, read(A, order)}))
+                       .values.stored();
     A.set_block(rows, cols, order == at::ij ? B : transpose(B));
   }
 
  private:
-  bool span(int first, std::vector<std::pair<int, int>> bounds, bool mirrors) {
-    const auto runs = [](std::pair<int, int> b) { return b.first <= b.second; };
-    bounds.erase(std::find_if(bounds.rbegin(), bounds.rend(), runs).base(),
-                 bounds.end());
-    const auto start = std::find_if(bounds.begin(), bounds.end(), runs);
-    first += start - bounds.begin();
-    bounds.erase(bounds.begin(), start);
-    if (bounds.empty()) return false;
-
-    auto [left, right] = bounds[0];
-    bool is_rectangle = true, is_lower = true, is_upper = true;
-    for (std::size_t k = 0; k < bounds.size(); ++k) {
-      is_rectangle &= bounds[k] == bounds[0];
-      if (!runs(bounds[k])) continue;
-      const int i = first + static_cast<int>(k);
-      left = (std::min)(left, bounds[k].first);
-      right = (std::max)(right, bounds[k].second);
-      is_lower &= bounds[k].second <= i;
-      is_upper &= bounds[k].first >= i;
-    }
-    rows_ = {static_cast<index>(first) - 1, static_cast<index>(bounds.size())};
-    cols_ = {static_cast<index>(left) - 1,
-             static_cast<index>(right) - left + 1};
-    if ((mirrors && !is_lower && !is_upper) ||
-        !is_large(rows_.count, cols_.count))
-      return false;
-    estimate e;
-    e.autodiff = 2 * time_of::making_a_var * rows_.count * cols_.count;
-    e.transfers = 8 * time_to_move(rows_.count + cols_.count, true);
-    e.entries = rows_.count * cols_.count;
-    e.steps = 8;
-    if (!goes_to_device(e)) return false;
-
-    row_runs_.assign(rows_.count, false);
-    std::vector<int> entering(cols_.count +
-                              1);  // less those that leave, at each column
-    for (std::size_t k = 0; k < bounds.size(); ++k) {
-      if (!runs(bounds[k])) continue;
-      row_runs_[k] = true;
-      ++entering[bounds[k].first - left];
-      --entering[bounds[k].second - left + 1];
-    }
-    std::partial_sum(entering.begin(), entering.end(), entering.begin());
-    column_runs_.assign(entering.begin(), entering.end() - 1);
-
-    if (is_rectangle) {
-      inside_ = constant(1);
-    } else {
-      const auto of_every_i = [&](const auto& f) {
-        return field{
-            across(each(rows_, std::vector<bool>(rows_.count, true), f)), true};
-      };
-      const field j{down(each(cols_, std::vector<bool>(cols_.count, true),
-                              [](int k) { return k; })),
-                    true};
-      inside_ = apply("logical_and",
-                      {apply("logical_gte", {j, of_every_i([&](int i) {
-                                               return bounds[i - first].first;
-                                             })}),
-                       apply("logical_lte", {j, of_every_i([&](int i) {
-                                               return bounds[i - first].second;
-                                             })})});
-    }
-    return true;
-  }
+  bool span(int first, std::vector<std::pair<int, int>> bounds, bool mirrors);
 
   /** f at each index, as a column. Where the loop never runs, f may be unsafe,
    * so the last value stands in; it always runs at the first. */
   template <typename F>
-  variable each(range indices, const std::vector<bool>& runs, const F& f) {
+  term each(range indices, const std::vector<bool>& runs, const F& f) {
     using value = stan::plain_type_t<decltype(f(0))>;
     if constexpr (!form_of<std::vector<value>>()) {
       throw std::domain_error("the loop's operand is no number or vector");
@@ -229,36 +148,13 @@ class grid {
     }
   }
 
-  variable component_of(const variable& vectors) {
-    require(component_ && (components_ == 0 || components_ == vectors.cols()));
-    components_ = vectors.cols();
-    return block(vectors, {0, vectors.rows()}, {component_.value_or(0), 1});
-  }
-
-  variable across(const variable& column) const {
+  term component_of(const term& vectors);
+  term across(const term& column) const {
     return repeat(column, rows_.count, cols_.count);
   }
-  variable down(const variable& column) const {
-    return across(transpose(column));
-  }
-
-  std::pair<range, range> block_at(at order, index rows, index cols) const {
-    const auto part =
-        order == at::ij ? std::pair(rows_, cols_) : std::pair(cols_, rows_);
-    const auto fits = [](range r, index size) {
-      return r.first >= 0 && r.first + r.count <= size;
-    };
-    require(fits(part.first, rows) && fits(part.second, cols));
-    return part;
-  }
-
-  term read(const argument& A, at order) const {
-    const auto [rows, cols] = block_at(order, A.rows, A.cols);
-    const term all = A.formula();
-    if (all.is_uniform()) return term(all.number(), rows_.count, cols_.count);
-    const variable part = block(all.evaluate(), rows, cols);
-    return order == at::ij ? part : transpose(part);
-  }
+  term down(const term& column) const { return across(transpose(column)); }
+  std::pair<range, range> block_at(at order, index rows, index cols) const;
+  term read(const argument& A, at order) const;
 
   range rows_ = {};
   range cols_ = {};

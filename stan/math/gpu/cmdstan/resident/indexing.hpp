@@ -47,7 +47,7 @@ index count_of(const I& i, index size) {
 
 /** @throw std::invalid_argument or std::domain_error if a row does not exist */
 template <typename I>
-variable rows_of(const variable& A, const I& i) {
+term rows_of(const term& A, const I& i) {
   if constexpr (std::is_same_v<I, index_multi>) {
     std::vector<int> rows = i.ns_;
     for (int& row : rows) --row;
@@ -63,16 +63,11 @@ template <typename I, typename J>
 outcome slice(const arguments& a, const I& i, const J& j) {
   const index rows = count_of(i, a[0].rows), cols = count_of(j, a[0].cols);
   if (a[0].where != place::device && !is_large(rows, cols)) return {};
-  // The adjoint of a multiple index goes through a square matrix.
-  const bool is_too_long =
-      (std::is_same_v<I, index_multi> && a[0].rows > 16 * a[0].cols) ||
-      (std::is_same_v<J, index_multi> && a[0].cols > 16 * rows);
-  if (a[0].is_var && is_too_long) return {};
   if (!a.suit_device(rows, cols, static_cast<double>(rows * cols), 0))
     return {};
   const auto down = range_of(i, a[0].rows), across = range_of(j, a[0].cols);
-  if (down && across) return block(a[0].on_device(), *down, *across);
-  const variable part = rows_of(a[0].on_device(), i);
+  if (down && across) return block(a[0].stored(), *down, *across);
+  const term part = rows_of(a[0].stored(), i);
   if (across) return block(part, {0, rows}, *across);
   return transpose(rows_of(transpose(part), j));
 }
@@ -169,7 +164,7 @@ bool assign_on_device(matrix<T>& A, const Y& y, const I& i, const J& j) {
       part.where == place::device ||
       (part.where == place::anywhere && is_large(part.rows, part.cols)) ||
       (A.where() == place::device && A.may_visit());
-  if (suits) A.set_block(*rows, *cols, part.on_device());
+  if (suits) A.set_block(*rows, *cols, part.stored());
   return suits;
 }
 

@@ -58,9 +58,9 @@ bool lift_diagonal(site& at, matrix<T>& A, int first, int last, bool varies,
   } catch (const std::logic_error&) {
     return false;
   }
-  const term x = varies ? term(to_device(resident::gather(values)))
-                        : term(scalar(values[0]));
-  A.update([&](variable B) { return plus_diagonal(std::move(B), x); });
+  const term x =
+      varies ? to_device(resident::gather(values)) : term(scalar(values[0]));
+  A.update([&](term B) { return plus_diagonal(std::move(B), x); });
   mark(at, fate::on_device);
   return true;
 }

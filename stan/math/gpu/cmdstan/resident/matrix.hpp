@@ -30,6 +30,9 @@ enum class axis { row, column };
  */
 template <typename T>
 class matrix {
+  static_assert(std::is_same_v<T, double> || std::is_same_v<T, var>,
+                "compiled/matrix.cpp has only these");
+
  public:
   matrix() : matrix(host_matrix<T>()) {}
 
@@ -43,85 +46,48 @@ class matrix {
     }
   }
 
+  matrix(const matrix& A);
+  matrix(matrix&& A) noexcept;
+  matrix& operator=(const matrix& A);
+  matrix& operator=(matrix&& A) noexcept;
+  ~matrix();
+
   /** Makes constants variables. */
   template <typename U, typename = std::enable_if_t<!std::is_same_v<T, U>>>
   matrix(const matrix<U>& A)  // NOLINT(runtime/explicit)
       : matrix(A.where() == place::host ? matrix(A.on_host())
                                         : matrix(A.formula())) {}
 
-  explicit matrix(const term& f) : rows_(f.rows()), cols_(f.cols()) {
-    if (f.is_uniform()) {
-      fill_ = f.number().as<T>();
-    } else {
-      formula_ = f;
-    }
-    if (!is_large(rows_, cols_)) writable();
-  }
+  explicit matrix(const term& f);
 
   /** As Eigen's, with which stanc starts every variable. */
-  static matrix Constant(index rows, index cols, const T& x) {
-    if (is_large(rows, cols)) return matrix(term(x, rows, cols));
-    return host_matrix<T>::Constant(rows, cols, x);
-  }
+  static matrix Constant(index rows, index cols, const T& x);
 
   index rows() const { return rows_; }
   index cols() const { return cols_; }
 
   place where() const {
-    return fill_ || data_        ? place::anywhere
-           : formula_ || device_ ? place::device
-                                 : place::host;
+    return fill_ || data_ ? place::anywhere
+           : device_      ? place::device
+                          : place::host;
   }
 
-  const host_matrix<T>& on_host() const {
-    if (host_) return *host_;
-    host_matrix<T> all;
-    if (fill_) {
-      all = host_matrix<T>::Constant(rows_, cols_, *fill_);
-    } else if (data_) {
-      all = data();
-    } else {
-      all = to_host<T>(on_device());
-    }
-    if (diagonal_changed_) all.diagonal() = *diagonal_;
-    host_ = std::make_shared<host_matrix<T>>(std::move(all));
-    return *host_;
-  }
+  const host_matrix<T>& on_host() const { return host_ ? *host_ : fetch(); }
 
   /** The entries on the host, for a change that the device will not see. */
   host_matrix<T>& writable() {
-    on_host();
-    if (host_.use_count() > 1) host_ = std::make_shared<host_matrix<T>>(*host_);
-    if (where() != place::host) *this = matrix(std::move(host_));
-    return *host_;
+    return where() == place::host && host_.use_count() == 1 ? *host_
+                                                            : move_to_host();
   }
 
-  const variable& on_device() const {
-    if (!device_) {
-      device_ = formula_ ? std::exchange(formula_, {})->evaluate()
-                : fill_  ? term(*fill_, rows_, cols_).evaluate()
-                : data_  ? resident::upload(data())
-                         : to_device(resident::gather(*host_));
-      fill_.reset();
-      data_ = nullptr;
-    }
-    if (std::exchange(diagonal_changed_, false))
-      device_ = with_diagonal(std::move(*device_),
-                              to_device(resident::gather(*diagonal_)));
-    return *device_;
-  }
+  const term& on_device() const;
 
   /** The same, to be part of a larger formula. */
-  term formula() const {
-    if (diagonal_changed_) return on_device();
-    return formula_ ? *formula_
-           : fill_  ? term(*fill_, rows_, cols_)
-                    : on_device();
-  }
+  term formula() const;
 
   /** Works a formula out, so that each use does not do that again. */
   void settle() const {
-    if (formula_) on_device();
+    if (device_) device_ = device_->stored();
   }
 
   /** Entry (i, j), from 0. */
@@ -140,17 +106,7 @@ class matrix {
   }
 
   /** Row or column k, if it is better read alone than from on_host(). */
-  const host_matrix<T>* line(axis way, index k) const {
-    if (host_ || where() != place::device) return nullptr;
-    if (const auto* known = find(way, k)) return known;
-    if (!may_visit()) return nullptr;
-    const variable& A = on_device();
-    lines_.push_back(
-        {way, k,
-         to_host<T>(way == axis::row ? block(A, {k, 1}, {0, cols_})
-                                     : block(A, {0, rows_}, {k, 1}))});
-    return &lines_.back().entries;
-  }
+  const host_matrix<T>* line(axis way, index k) const;
 
   /** Sets entry (i, i), unless that is better done through writable(). */
   bool set_diagonal_entry(index i, const T& x) {
@@ -172,15 +128,7 @@ class matrix {
   }
 
   /** Sets a block on the device. */
-  void set_block(range rows, range cols, const variable& B) {
-    if (rows.count == rows_ && cols.count == cols_) {
-      *this = matrix(rows_, cols_);
-      device_ = B;
-    } else {
-      update(
-          [&](variable A) { return with_block(std::move(A), rows, cols, B); });
-    }
-  }
+  void set_block(range rows, range cols, const term& B);
 
   /** Counts a transfer of a part. After a few, one of the whole is cheaper. */
   bool may_visit() const { return ++visits_ <= 8; }
@@ -200,17 +148,9 @@ class matrix {
     return {const_cast<double*>(data_), rows_, cols_};
   }
 
-  host_matrix<T>& host_diagonal() const {
-    if (diagonal_) return *diagonal_;
-    if (fill_) {
-      diagonal_ = host_matrix<T>::Constant((std::min)(rows_, cols_), 1, *fill_);
-    } else if (data_) {
-      diagonal_ = data().diagonal();
-    } else {
-      diagonal_ = to_host<T>(diagonal(on_device()));
-    }
-    return *diagonal_;
-  }
+  const host_matrix<T>& fetch() const;
+  host_matrix<T>& move_to_host();
+  host_matrix<T>& host_diagonal() const;
 
   const host_matrix<T>* find(axis way, index k) const {
     for (const host_line& known : lines_) {
@@ -222,15 +162,15 @@ class matrix {
   index rows_;
   index cols_;
 
-  // At most one of these four holds the entries, and `host_` may hold them too.
+  // At most one of these three holds the entries, and `host_` may hold them
+  // too.
   mutable std::optional<T> fill_;
   mutable const double* data_ = nullptr;
-  mutable std::optional<term> formula_;
-  mutable std::optional<variable> device_;
+  mutable std::optional<term> device_;
   mutable std::shared_ptr<host_matrix<T>> host_;
 
   mutable std::optional<host_matrix<T>> diagonal_;
-  mutable bool diagonal_changed_ = false;  ///< since those four were set
+  mutable bool diagonal_changed_ = false;  ///< since those three were set
   mutable std::list<host_line> lines_;
   mutable index last_row_ = -1;
   mutable int visits_ = 0;

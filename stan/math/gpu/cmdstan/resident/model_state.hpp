@@ -11,6 +11,7 @@
 #include <exception>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <type_traits>
 #include <unordered_set>
 #include <utility>
@@ -63,28 +64,20 @@ class model_data {
 
   /** The container x, which has() an address here, as a constant. */
   template <typename X>
-  variable on_device(const X& x) {
+  term on_device(const X& x) {
     use_device();
     const std::lock_guard<std::mutex> lock(mutex_);
     index rows = x.size();  // the same entries may come in another shape
     if constexpr (stan::is_eigen<X>::value) rows = x.rows();
-    variable& copy = copies_[{address_of(x), rows}];
-    if (copy.value.size() == 0) copy = upload(gather(x).values);
-    return copy;
+    std::optional<term>& copy = copies_[{address_of(x), rows}];
+    if (!copy) copy = data_to_device(gather(x).values);
+    return *copy;
   }
 
  private:
-  static variable upload(const column_major<double>& A) {
-    return {matrix_gpu(A),
-            nullptr,
-            A.rows() == A.cols() && A == A.transpose(),
-            {},
-            A.allFinite()};
-  }
-
   std::unordered_set<const void*> addresses_;
   std::mutex mutex_;
-  std::map<std::pair<const void*, index>, variable> copies_;
+  std::map<std::pair<const void*, index>, std::optional<term>> copies_;
 };
 
 /**
@@ -127,20 +120,23 @@ class model_state {
     evaluation(const evaluation&) = delete;
     evaluation& operator=(const evaluation&) = delete;
 
+    /** A gpu_ function may be called outside one. */
+    static bool is_under_way() { return current() != nullptr; }
     static model_data& data() { return current()->model_.data_; }
 
     /** Entries on the device. Variables that this evaluation has sent already
      * are not sent again. */
-    static variable send(const host_entries& A) {
-      if (A.nodes == nullptr || A.values.size() == 0) return to_device(A);
+    static term send(const host_entries& A) {
+      if (!is_under_way() || A.nodes == nullptr || A.values.size() == 0)
+        return to_device(A);
       auto& [nodes, copy] = current()->sent_[A.nodes[0]];
-      if (nodes == nullptr || copy.rows() != A.values.rows() ||
-          copy.cols() != A.values.cols() ||
+      if (nodes == nullptr || copy->rows() != A.values.rows() ||
+          copy->cols() != A.values.cols() ||
           !std::equal(nodes, nodes + A.values.size(), A.nodes)) {
         copy = to_device(A);
         nodes = A.nodes;
       }
-      return copy;
+      return *copy;
     }
 
    private:
@@ -153,7 +149,7 @@ class model_state {
     entry_point entry_;
     evaluation* outer_;
     int exceptions_ = std::uncaught_exceptions();
-    std::map<const vari*, std::pair<vari**, variable>>
+    std::map<const vari*, std::pair<vari**, std::optional<term>>>
         sent_;  ///< by their first nodes
   };
 
@@ -188,12 +184,13 @@ class model_state {
 
 template <typename X>
 bool is_data(const X& x) {
-  return model_state::evaluation::data().has(model_data::address_of(x));
+  return model_state::evaluation::is_under_way() &&
+         model_state::evaluation::data().has(model_data::address_of(x));
 }
 
 /** A container of Stan's on the device. */
 template <typename X>
-variable upload(const X& x) {
+term upload(const X& x) {
   if constexpr (!stan::is_var<stan::scalar_type_t<X>>::value) {
     if (resident::is_data(x))
       return model_state::evaluation::data().on_device(x);

@@ -9,9 +9,9 @@
 #include <stdexcept>
 #include <string>
 
-#include "stan/math/gpu/cmdstan/stan_operation.hpp"
-#include "stan/math/gpu/matrix/context/stream_gpu.hpp"
+#include "stan/math/gpu/cmdstan/run_report.hpp"
 #include "stan/math/gpu/support/environment.hpp"
+#include "stan/math/gpu/support/integers.hpp"
 
 namespace stan::math::gpu::detail::resident {
 
@@ -80,25 +80,15 @@ inline void leave_to_stan(site& at) {
   balance::get().was_repeated = true;
 }
 
-/** Opens the device, and gives this thread, and so its chain, a stream. */
-inline void use_device() {
-  open_device_for_stan();
-  thread_local const stream_gpu mine;
-  thread_local const stream_gpu::scope use(mine);
-  balance::get().used_device = true;
-}
-
-inline bool device_is_a_cpu() {
-  return current_device().kind == device_class::cpu;
-}
+/** Opens the device, and gives this thread, and so its chain, a stream and a
+ * tape. */
+void use_device();
 
 /** Counts a launch or a transfer, and `time` more, against the device. */
-inline void charge_step(double time = 0) {
-  use_device();
-  balance::get().time_saved -=
-      time +
-      (device_is_a_cpu() ? time_of::a_step_on_a_cpu : time_of::a_step_on_a_gpu);
-}
+void charge_step(double time = 0);
+
+/** For a run that never opens the device, and so has no kernels to list. */
+void print_profile_at_exit();
 
 /** What an operation on a large matrix would take. */
 struct estimate {
@@ -111,21 +101,7 @@ struct estimate {
 };
 
 /** Whether the operation goes to the device, which is then open. */
-inline bool goes_to_device(const estimate& e) {
-  const bool must = e.has_operand_on_device || threshold::get().is_users;
-  double saved = e.autodiff + e.arithmetic;
-  if (!must && saved <= e.transfers + e.steps * time_of::a_step_on_a_gpu)
-    return false;
-  use_device();
-  if (device_is_a_cpu()) {
-    saved /= 2;
-    const bool is_small = e.entries < threshold::measured_for_a_cpu *
-                                          threshold::measured_for_a_cpu;
-    if (!must && (is_small || saved <= e.transfers)) return false;
-  }
-  balance::get().time_saved += saved;
-  return true;
-}
+bool goes_to_device(const estimate& e);
 
 }  // namespace stan::math::gpu::detail::resident
 

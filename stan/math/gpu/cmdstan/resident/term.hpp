@@ -1,171 +1,110 @@
-// Entry-by-entry formulas of variables and numbers, and their derivatives. A
-// formula is one kernel, and so is its derivative by each operand.
+// Numbers and device matrices, as a model's code holds them. What is only
+// declared here is in compiled/, which is built once for all models.
 #ifndef STAN_MATH_GPU_CMDSTAN_RESIDENT_TERM_HPP_
 #define STAN_MATH_GPU_CMDSTAN_RESIDENT_TERM_HPP_
 
 #include "stan/math/gpu/cmdstan/stan_math.hpp"
 #ifdef STAN_MATH_GPU_IN_STAN
 
-#include <algorithm>
-#include <cmath>
-#include <map>
 #include <memory>
-#include <stdexcept>
 #include <string_view>
-#include <utility>
 #include <vector>
 
-#include "stan/math/gpu/cmdstan/entrywise_rules.hpp"
-#include "stan/math/gpu/cmdstan/resident/rearrange.hpp"
+#include "stan/math/gpu/cmdstan/resident/placement.hpp"
+#include "stan/math/gpu/matrix/eigen.hpp"
 
-namespace stan::math::gpu::detail::resident {
+namespace stan::math::gpu::detail {
 
-/** A number, a variable, or a rule applied to other terms. */
-class term {
- public:
-  /** A number; with a shape, a matrix full of it. Stan's mark for unset, NaN,
-   * takes no adjoint. */
-  explicit term(const scalar& x, index rows = 0, index cols = 0)
-      : term(leaf(rows > 0 ? lazy_node("$0", {number_node(x.value)}, rows, cols)
-                           : number_node(x.value),
-                  x.node != nullptr && !std::isnan(x.value), true)) {
-    self_->number = x;
-  }
+namespace ad {
+template <typename T>
+struct variable;
+template <typename T>
+class term;
+}  // namespace ad
 
-  term(const variable& A)  // NOLINT(runtime/explicit)
-      : term(leaf(view_node(view_of(A.value)), A.is_var(), A.is_symmetric)) {
-    self_->matrix = A;
-  }
+namespace resident {
 
-  /** @throw std::invalid_argument if the shapes of the operands differ */
-  term(std::string_view rule, std::vector<term> operands)
-      : term(leaf(nullptr, false, true)) {
-    index rows = 0, cols = 0;
-    std::vector<lazy> values;
-    for (const term& x : operands) {
-      if (x.rows() > 0) {
-        if (rows > 0 && (rows != x.rows() || cols != x.cols()))
-          throw std::invalid_argument("the operands' sizes differ");
-        rows = x.rows();
-        cols = x.cols();
-      }
-      values.push_back(x.self_->value);
-      self_->is_var |= x.is_var();
-      self_->is_symmetric &= x.self_->is_symmetric;
-    }
-    self_->rule = find_rule(rule);
-    self_->value = lazy_node(self_->rule->value, values, rows, cols);
-    self_->operands = std::move(operands);
-    if (self_->rule->offence != nullptr &&
-        gpu::sum(array_gpu<double>(
-            lazy_node(self_->rule->offence, values, rows, cols))) != 0)
-      throw std::domain_error("an entry is outside the function's domain");
-  }
+using variable = ad::variable<double>;
+using expression = ad::term<double>;
 
-  index rows() const { return self_->value->rows; }
-  index cols() const { return self_->value->cols; }
-  bool is_var() const { return self_->is_var; }
+/** A real number, with its node on Stan's stack unless it is constant. */
+struct scalar {
+  scalar(double x = 0) : value(x) {}  // NOLINT(runtime/explicit)
+  scalar(const var& x)                // NOLINT(runtime/explicit)
+      : value(x.val()), node(x.vi_) {}
 
-  /** Whether all entries are number(). */
-  bool is_uniform() const { return !self_->rule && !is_evaluated(); }
-  const scalar& number() const { return self_->number; }
-
-  bool is_evaluated() const { return self_->matrix.value.size() > 0; }
-
-  variable evaluate() const {
-    if (is_evaluated()) return self_->matrix;
-    use_device();
-    variable result =
-        matrix_result(array_gpu<double>(self_->value), is_var(),
-                      [f = *this](adjoint& adj) { f.pass_back(adj.take()); });
-    result.is_symmetric = self_->is_symmetric && rows() == cols();
-    return result;
-  }
-
- private:
-  using lazy = node<double>::pointer;
-
-  struct parts {
-    lazy value;
-    bool is_var;
-    bool is_symmetric;
-    scalar number = {};
-    variable matrix = {};
-    const entrywise_rule* rule = nullptr;
-    std::vector<term> operands = {};
-  };
-
-  explicit term(std::shared_ptr<parts> self) : self_(std::move(self)) {}
-
-  static std::shared_ptr<parts> leaf(lazy value, bool is_var,
-                                     bool is_symmetric) {
-    return std::make_shared<parts>(
-        parts{std::move(value), is_var, is_symmetric});
-  }
-
-  static lazy lazy_node(const char* pattern, std::vector<lazy> arguments,
-                        index rows, index cols) {
-    auto made = std::make_shared<node<double>>();
-    made->pattern = pattern;
-    made->arguments = std::move(arguments);
-    made->rows = rows;
-    made->cols = cols;
-    return made;
-  }
-
-  /** Lists the terms that have adjoints, each once and after its operands. */
-  void list(std::vector<const parts*>& found) const {
-    if (!is_var() || std::count(found.begin(), found.end(), self_.get()) > 0)
-      return;
-    for (const term& x : self_->operands) x.list(found);
-    found.push_back(self_.get());
-  }
-
-  /** The chain rule. Where an adjoint is zero, the slope may be anything. */
-  void pass_back(const entries& G) const {
-    const auto apply = [&](const char* pattern, std::vector<lazy> arguments) {
-      return lazy_node(pattern, std::move(arguments), G.rows(), G.cols());
-    };
-    std::vector<const parts*> order;
-    list(order);
-    const lazy given = view_node(view_of(G));
-    std::map<const parts*, lazy> adjoints = {{self_.get(), given}};
-    for (auto next = order.rbegin(); next != order.rend(); ++next) {
-      const parts& t = **next;
-      const lazy adj = adjoints[&t];
-      if (!adj) continue;
-      if (t.number.node != nullptr)
-        t.number.node->adj_ += gpu::sum(array_gpu<double>(adj));
-      if (t.matrix.is_var())
-        t.matrix.adj->add(adj == given ? G : entries(array_gpu<double>(adj)));
-      std::vector<lazy> values(4, t.value);
-      for (std::size_t k = 0; k < t.operands.size(); ++k)
-        values[k] = t.operands[k].self_->value;
-      for (std::size_t k = 0; k < t.operands.size(); ++k) {
-        const char* slope = t.rule->slopes[k];
-        if (slope == nullptr || !t.operands[k].is_var()) continue;
-        const lazy part =
-            std::string_view(slope) == "1"
-                ? adj
-                : apply("$0 == 0 ? 0 : $0 * $1", {adj, apply(slope, values)});
-        lazy& sum = adjoints[t.operands[k].self_.get()];
-        sum = sum ? apply("$0 + $1", {sum, part}) : part;
-      }
+  template <typename T>
+  T as() const {
+    if constexpr (stan::is_var<T>::value) {
+      return node != nullptr ? var(node) : var(value);
+    } else {
+      return static_cast<T>(value);
     }
   }
 
-  std::shared_ptr<parts> self_;
+  double value;
+  vari* node = nullptr;
 };
 
-inline term operator+(const term& a, const term& b) { return {"add", {a, b}}; }
-inline term operator-(const term& a, const term& b) {
-  return {"subtract", {a, b}};
-}
-inline term operator*(const term& a, const term& b) {
-  return {"elt_multiply", {a, b}};
-}
+/** A number of Stan's, a matrix that is full of one, or a handle on an
+ * expression on the device. */
+class term {
+ public:
+  /** With a shape, it is a matrix. */
+  explicit term(const scalar& x, index rows = 0, index cols = 0)
+      : number_(x), rows_(rows), cols_(cols) {}
 
-}  // namespace stan::math::gpu::detail::resident
+  /** One that is a number comes to the host. */
+  term(const expression& f);  // NOLINT(runtime/explicit)
+  term(const variable& A);    // NOLINT(runtime/explicit)
+
+  /** The table's operation of this name. @throw std::domain_error where Stan's
+   * function would differ from it */
+  term(std::string_view name, std::vector<term> operands);
+
+  index rows() const { return rows_; }
+  index cols() const { return cols_; }
+  bool is_var() const;
+
+  /** Whether all entries are number(). */
+  bool is_uniform() const { return on_device_ == nullptr; }
+  const scalar& number() const { return number_; }
+
+  /** The same, with its entries in device memory. */
+  term stored() const;
+
+  expression formula() const;
+  variable evaluate() const;
+
+ private:
+  std::shared_ptr<const expression> on_device_;
+  scalar number_;
+  index rows_ = 0;
+  index cols_ = 0;
+};
+
+/** Consecutive rows or columns, from 0. */
+struct range {
+  index first;
+  index count;
+};
+
+term transpose(const term& A);
+term block(const term& A, range rows, range cols);
+term diagonal(const term& A);
+/** A's rows with these numbers, from 0. */
+term pick_rows(const term& A, const std::vector<int>& rows);
+/** A column or a row, repeated to rows x cols. */
+term repeat(const term& v, index rows, index cols);
+
+// These write over A's memory if nothing else holds it.
+term with_block(term A, range rows, range cols, const term& B);
+term with_diagonal(term A, const term& column);
+/** x is a number or a column. */
+term plus_diagonal(term A, const term& x);
+
+}  // namespace resident
+}  // namespace stan::math::gpu::detail
 
 #endif  // STAN_MATH_GPU_IN_STAN
 #endif  // STAN_MATH_GPU_CMDSTAN_RESIDENT_TERM_HPP_

@@ -228,7 +228,7 @@ class expression_translator {
                           std::vector<translation> parts, stan_type type) {
     const auto known = device_functions.find(name);
     const auto glm = glm_functions.find(name);
-    const bool is_entrywise = find_rule(name) != nullptr;
+    const bool is_entrywise = is_in_table(name, parts.size());
     if (known == device_functions.end() && glm == glm_functions.end() &&
         !is_entrywise)
       return {};
@@ -251,7 +251,10 @@ class expression_translator {
 
     const std::string propto = template_arguments(e.text);
     found_.stan_functions[name] = !propto.empty();
-    const std::string ours = "gpu__::functions::" + name + propto;
+    std::string ours = "gpu__::functions::" + name;
+    if (!propto.empty())
+      ours = "gpu__::density" + propto.substr(0, propto.size() - 1) + ", " +
+             ours + ">";
     const std::string rest =
         ", stans__::" + name + propto + "(), " + joined(codes(parts)) + ")";
     translation result = {"", type, true, "the result of " + name};
@@ -264,9 +267,7 @@ class expression_translator {
     } else {
       result.code =
           "gpu__::call(" + found_.site(name) + ", " +
-          (is_entrywise ? "gpu__::functions::entrywise{\"" + name + "\"}"
-                        : ours) +
-          rest;
+          (is_entrywise ? "gpu__::entrywise{\"" + name + "\"}" : ours) + rest;
     }
     if (name == "transpose" && is_on_host(parts[0])) {
       result.on_host = compose(e, on_host(parts, ""));

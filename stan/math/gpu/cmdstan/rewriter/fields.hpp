@@ -271,8 +271,7 @@ class field_translator {
     const std::string rule = rule_of(e);
     const bool is_users =
         e.kind == expression::call && model_.functions.count(e.text) != 0;
-    if (!is_users && (find_rule(rule) == nullptr ||
-                      find_rule(rule)->arity() != e.operands.size()))
+    if (!is_users && !is_in_table(rule, e.operands.size()))
       throw not_liftable("the device has no " + (name.empty() ? e.text : name));
     std::vector<std::string> operands;
     const int conditional =

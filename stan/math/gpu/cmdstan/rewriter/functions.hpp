@@ -3,11 +3,12 @@
 #define STAN_MATH_GPU_CMDSTAN_REWRITER_FUNCTIONS_HPP_
 
 #include <algorithm>
+#include <cstddef>
 #include <map>
 #include <string>
 #include <vector>
 
-#include "stan/math/gpu/cmdstan/entrywise_rules.hpp"
+#include "stan/math/gpu/cmdstan/operation_names.hpp"
 #include "stan/math/gpu/cmdstan/rewriter/types.hpp"
 
 namespace stan::math::gpu::detail::rewriter {
@@ -32,7 +33,7 @@ struct device_function {
   bool builds_matrices = false;  ///< from arguments that are none
 };
 
-/** Those in resident/functions/, less the entry-by-entry ones and the GLMs. */
+/** Those in compiled/, less the entry-by-entry ones and the GLMs. */
 inline const std::map<std::string, device_function> device_functions = {
     {"add_diag", {gives::matrix}},
     {"append_col", {gives::matrix}},
@@ -128,12 +129,18 @@ inline const std::map<std::string, glm_function> glm_functions = {
     {"poisson_log_glm_lpmf", {"<1, 3>", true}},
 };
 
+/** Whether the table has this function of so many arguments. */
+inline bool is_in_table(const std::string& name, std::size_t count) {
+  const graph::primitive* op = operation_for_stan(name);
+  return op != nullptr && op->arity() == count;
+}
+
 /** For any function of Stan Math. */
-inline gives result_of(const std::string& name) {
+inline gives result_of(const std::string& name, std::size_t count) {
   if (const auto found = device_functions.find(name);
       found != device_functions.end())
     return found->second.result;
-  if (find_rule(name) != nullptr) return gives::widest;
+  if (is_in_table(name, count)) return gives::widest;
   if (ends_with(name, "row_vector")) return gives::row;
   if (ends_with(name, "_vector") ||
       is_one_of(name, {"softmax", "csr_matrix_times_vector"}))
@@ -170,7 +177,7 @@ inline stan_type result_type(const std::string& name,
   if (of.empty()) return {shape::scalar};
   if (name == "append_row" && any(shape::column)) return {shape::column};
   if (name == "append_col" && any(shape::row)) return {shape::row};
-  switch (result_of(name)) {
+  switch (result_of(name, of.size())) {
     case gives::scalar:
       return {shape::scalar};
     case gives::column:

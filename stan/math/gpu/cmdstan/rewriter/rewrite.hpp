@@ -75,6 +75,20 @@ inline std::string device_functions_of(const model& m, findings& found) {
   return "namespace device__ {\n" + declarations + definitions + "}\n";
 }
 
+/** The device versions that the model links to. */
+inline std::string declarations_of(const findings& found) {
+  std::string code =
+      "namespace stan::math::gpu::detail::resident::functions {\n";
+  for (const auto& [name, takes_propto] : found.stan_functions) {
+    if (operation_for_stan(name) == nullptr)
+      code.append("outcome ")
+          .append(name)
+          .append(takes_propto ? "(const arguments&, bool);\n"
+                               : "(const arguments&);\n");
+  }
+  return code + "}\n";
+}
+
 /** Stan's functions as objects, for gpu__::call to fall back on. */
 inline std::string stan_functions_of(const findings& found) {
   std::string code = "namespace stans__ {\n";
@@ -141,7 +155,8 @@ inline rewritten rewrite(std::string source, bool any_signs = false) {
   for (const auto& member : m.data) data.push_back(member.first);
   additions[m.namespace_start] =
       "#include \"stan/math/gpu/cmdstan/resident.hpp\"\n"
-      "namespace gpu__ = stan::math::gpu::detail::resident;\n";
+      "namespace gpu__ = stan::math::gpu::detail::resident;\n" +
+      declarations_of(found);
   additions[m.class_start] =
       sites_of(found) + stan_functions_of(found) + functions;
   additions[m.members_end] = "mutable gpu__::model_state gpu_model__;\n";

@@ -13,85 +13,85 @@ namespace stan::math::gpu {
 /** The sum. */
 template <typename A, typename B, detail::if_formula<A, B> = 0>
 auto operator+(const A& a, const B& b) {
-  return detail::infix("operator+", "$0 + $1", a, b);
+  return detail::additive("operator+", detail::graph::add, a, b);
 }
 
 /** The difference. */
 template <typename A, typename B, detail::if_formula<A, B> = 0>
 auto operator-(const A& a, const B& b) {
-  return detail::infix("operator-", "$0 - $1", a, b);
+  return detail::additive("operator-", detail::graph::subtract, a, b);
 }
 
 /** The product, entry by entry. */
 template <typename A, typename B, detail::if_formula<A, B> = 0>
 auto operator*(const A& a, const B& b) {
-  return detail::infix("operator*", "$0 * $1", a, b);
+  return detail::infix("operator*", detail::graph::elt_multiply, a, b);
 }
 
 /** The quotient. */
 template <typename A, typename B, detail::if_formula<A, B> = 0>
 auto operator/(const A& a, const B& b) {
-  return detail::infix("operator/", "$0 / $1", a, b);
+  return detail::infix("operator/", detail::graph::divide, a, b);
 }
 
 /** Whether a is less. */
 template <typename A, typename B, detail::if_formula<A, B> = 0>
 auto operator<(const A& a, const B& b) {
-  return detail::infix("operator<", "$0 < $1", a, b);
+  return detail::infix("operator<", detail::graph::logical_lt, a, b);
 }
 
 /** Whether a is at most b. */
 template <typename A, typename B, detail::if_formula<A, B> = 0>
 auto operator<=(const A& a, const B& b) {
-  return detail::infix("operator<=", "$0 <= $1", a, b);
+  return detail::infix("operator<=", detail::graph::logical_lte, a, b);
 }
 
 /** Whether a is greater. */
 template <typename A, typename B, detail::if_formula<A, B> = 0>
 auto operator>(const A& a, const B& b) {
-  return detail::infix("operator>", "$0 > $1", a, b);
+  return detail::infix("operator>", detail::graph::logical_gt, a, b);
 }
 
 /** Whether a is at least b. */
 template <typename A, typename B, detail::if_formula<A, B> = 0>
 auto operator>=(const A& a, const B& b) {
-  return detail::infix("operator>=", "$0 >= $1", a, b);
+  return detail::infix("operator>=", detail::graph::logical_gte, a, b);
 }
 
 /** Whether they are equal. */
 template <typename A, typename B, detail::if_formula<A, B> = 0>
 auto operator==(const A& a, const B& b) {
-  return detail::infix("operator==", "$0 == $1", a, b);
+  return detail::infix("operator==", detail::graph::logical_eq, a, b);
 }
 
 /** Whether they differ. */
 template <typename A, typename B, detail::if_formula<A, B> = 0>
 auto operator!=(const A& a, const B& b) {
-  return detail::infix("operator!=", "$0 != $1", a, b);
+  return detail::infix("operator!=", detail::graph::logical_neq, a, b);
 }
 
 /** Whether both are true. */
 template <typename A, typename B, detail::if_formula<A, B> = 0>
 auto operator&&(const A& a, const B& b) {
-  return detail::infix("operator&&", "$0 != 0 && $1 != 0", a, b);
+  return detail::infix("operator&&", detail::graph::logical_and, a, b);
 }
 
 /** Whether either is true. */
 template <typename A, typename B, detail::if_formula<A, B> = 0>
 auto operator||(const A& a, const B& b) {
-  return detail::infix("operator||", "$0 != 0 || $1 != 0", a, b);
+  return detail::infix("operator||", detail::graph::logical_or, a, b);
 }
 
 /** The negative. */
-template <typename T>
-array_gpu<T> operator-(const array_gpu<T>& x) {
-  return detail::lazy("operator-", "-$0", x);
+template <typename X, detail::if_formula<X> = 0>
+auto operator-(const X& x) {
+  return detail::entrywise("operator-", detail::graph::minus, x);
 }
 
 /** Whether x is 0. */
-template <typename T>
-array_gpu<T> operator!(const array_gpu<T>& x) {
-  return detail::lazy("operator!", "$0 == 0", x);
+template <typename X, detail::if_formula<X> = 0>
+auto operator!(const X& x) {
+  return detail::entrywise("operator!", detail::graph::logical_negation, x);
 }
 
 }  // namespace stan::math::gpu

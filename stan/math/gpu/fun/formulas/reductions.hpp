@@ -12,7 +12,7 @@
 #include <stdexcept>
 
 #include "stan/math/gpu/expr/reduce.hpp"
-#include "stan/math/gpu/fun/formulas/operands.hpp"
+#include "stan/math/gpu/fun/formulas/guards.hpp"
 #include "stan/math/gpu/support/floating_point.hpp"
 #include "stan/math/gpu/support/rounding_rules.hpp"
 
@@ -23,8 +23,9 @@ namespace detail {
 /** All of a formula's shape, in the storage order of its first operand that has
  * one. */
 template <typename T>
-domain domain_of(const formula<T>& f) {
+domain domain_of(const formula<T>& f, index rows, index cols) {
   const auto& views = f.views();
+  if (views.empty()) return empty_view<void>(rows, cols);
   const auto ordered = std::find_if(
       views.begin(), views.end(),
       [](const domain& A) { return A.row_stride != 0 && A.col_stride != 0; });
@@ -43,13 +44,16 @@ T reduce_all(const char* name, reduction kind, const array_gpu<T>& x,
   formula<T> f = lower(op, x);
   // Columns are reduced first. They should run with the memory, but not be
   // short.
-  const domain D = domain_of(f);
-  if ((D.by_rows() ? D.cols : D.rows) < 1024 ? D.cols > D.rows : D.by_rows())
+  domain D = domain_of(f, x.rows(), x.cols());
+  if ((D.by_rows() ? D.cols : D.rows) < 1024 ? D.cols > D.rows : D.by_rows()) {
     f = f.transpose();
+    D = D.transpose();
+  }
   const view<T> result = allocate<T>(op.on(), 1, 1);
-  reduce(op.on(), kind, results::one, result, f, domain_of(f),
-         static_cast<T>(divisor));
-  return download_entry(op.on(), result);
+  reduce(op.on(), kind, results::one, result, f, D, static_cast<T>(divisor));
+  const T value = download_entry(op.on(), result);
+  if (is_not_a_number(value)) diagnose_guards<T>(root_of(x));
+  return value;
 }
 
 /** The sum of all entries over `divisor`. If that overflows on the way, it
@@ -60,7 +64,7 @@ T sum_all(const char* name, const array_gpu<T>& x, double divisor = 1) {
   if (is_finite(value)) return value;
   constexpr auto factor = static_cast<T>(sum_headroom);
   const T scaled = reduce_all(name, reduction::sum,
-                              lazy(name, "$0 / $1", x, factor), 0, divisor);
+                              lazy(name, graph::divide, x, factor), 0, divisor);
   const T most = (std::numeric_limits<T>::max)() / factor;
   const bool is_mean = divisor > 1 && is_finite(scaled);
   return factor * (is_mean ? std::clamp(scaled, -most, most) : scaled);
@@ -82,11 +86,15 @@ basic_matrix_gpu<T> reduce_each(const char* name, along way, reduction kind,
     fill(op.on(), result, static_cast<T>(if_empty));
     return adopt(result);
   }
-  const formula<T> f =
-      way == along::rows ? lower(op, x).transpose() : lower(op, x);
+  formula<T> f = lower(op, x);
+  domain D = domain_of(f, x.rows(), x.cols());
+  if (way == along::rows) {
+    f = f.transpose();
+    D = D.transpose();
+  }
   const view<T> result = allocate<T>(op.on(), rows, cols);
   reduce(op.on(), kind, results::per_column,
-         way == along::rows ? result.transpose() : result, f, domain_of(f),
+         way == along::rows ? result.transpose() : result, f, D,
          static_cast<T>(divisor));
   return adopt(result);
 }
@@ -103,7 +111,7 @@ inline double mean_count(const char* name, index count, index means = 1) {
 
 template <typename X>
 auto negated(const X& x) {
-  return lazy("negation", "-$0", x);
+  return lazy("negation", graph::minus, x);
 }
 
 }  // namespace detail
@@ -132,12 +140,12 @@ basic_matrix_gpu<T> colwise_sum(const array_gpu<T>& x) {
 template <typename T>
 T dot_self(const array_gpu<T>& x) {
   return reduce_all("dot_self", detail::reduction::sum,
-                    detail::lazy("dot_self", "$0 * $0", x), 0);
+                    detail::lazy("dot_self", detail::graph::square, x), 0);
 }
 
 /** The mean of all entries. @throw std::invalid_argument if there is none */
 template <template <typename> class M, typename T,
-          detail::if_operands<M<T>> = 0>
+          detail::if_constants<M<T>> = 0>
 T mean(const M<T>& x) {
   return detail::sum_all("mean", x.array(),
                          detail::mean_count("mean", x.size()));
@@ -145,7 +153,7 @@ T mean(const M<T>& x) {
 
 /** The smallest entry; infinity if there is none. */
 template <template <typename> class M, typename T,
-          detail::if_operands<M<T>> = 0>
+          detail::if_constants<M<T>> = 0>
 auto(min)(const M<T>& x) -> T {
   return reduce_all("min", detail::reduction::max, detail::negated(x),
                     detail::infinite, -1);
@@ -153,7 +161,7 @@ auto(min)(const M<T>& x) -> T {
 
 /** The largest entry; minus infinity if there is none. */
 template <template <typename> class M, typename T,
-          detail::if_operands<M<T>> = 0>
+          detail::if_constants<M<T>> = 0>
 auto(max)(const M<T>& x) -> T {
   return reduce_all("max", detail::reduction::max, x.array(),
                     -detail::infinite);
@@ -162,7 +170,7 @@ auto(max)(const M<T>& x) -> T {
 /** The logarithm of the sum of the exponentials of all entries, without
  * overflow. */
 template <template <typename> class M, typename T,
-          detail::if_operands<M<T>> = 0>
+          detail::if_constants<M<T>> = 0>
 T log_sum_exp(const M<T>& x) {
   return reduce_all("log_sum_exp", detail::reduction::log_sum_exp, x.array(),
                     -detail::infinite);
@@ -170,21 +178,22 @@ T log_sum_exp(const M<T>& x) {
 
 /** The sum of the absolute values of all entries. */
 template <template <typename> class M, typename T,
-          detail::if_operands<M<T>> = 0>
+          detail::if_constants<M<T>> = 0>
 T norm1(const M<T>& x) {
   return reduce_all("norm1", detail::reduction::sum,
-                    detail::lazy("norm1", "fabs($0)", x), 0);
+                    detail::lazy("norm1", detail::graph::abs, x), 0);
 }
 
 /** The square root of the sum of squares. It takes a second pass if those leave
  * the range. */
 template <template <typename> class M, typename T,
-          detail::if_operands<M<T>> = 0>
+          detail::if_constants<M<T>> = 0>
 T norm2(const M<T>& x) {
   using limits = std::numeric_limits<T>;
   const auto squares = [&](T scale) {
     return reduce_all("norm2", detail::reduction::sum,
-                      detail::lazy("norm2", "($0 * $1) * ($0 * $1)", x, scale),
+                      array_gpu<T>(detail::graph::square(
+                          detail::node_of(x) * detail::node_of(scale))),
                       0);
   };
   const T plain = squares(1);

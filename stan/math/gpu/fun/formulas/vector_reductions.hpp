@@ -26,27 +26,28 @@ basic_matrix_gpu<T> mean_of_each(const char* name, along way,
     return means;
   const auto divided =
       reduce_each(name, way, reduction::sum,
-                  lazy(name, "$0 / $1", x, sum_headroom), 0, count);
+                  lazy(name, graph::divide, x, sum_headroom), 0, count);
   // Rounding may take the mean of the largest numbers past them.
-  const auto bounded =
-      lazy(name, "isfinite($0) ? clamp($0, -$1, $1) : $0", divided,
-           (std::numeric_limits<T>::max)() / sum_headroom);
-  return lazy(name, "isfinite($0) ? $0 : $1 * $2", means, bounded,
-              sum_headroom);
+  const device_operation op(name, means, divided);
+  map(op.on(), view_of(means),
+      {"isfinite(x0) ? x0 : (isfinite(x1) ? clamp(x1, -s0, s0) : x1) * s1",
+       view_of(means), view_of(divided),
+       (std::numeric_limits<T>::max)() / sum_headroom, sum_headroom});
+  return means;
 }
 
 }  // namespace detail
 
 /** The mean of each row. */
 template <template <typename> class M, typename T,
-          detail::if_operands<M<T>> = 0>
+          detail::if_constants<M<T>> = 0>
 basic_matrix_gpu<T> rowwise_mean(const M<T>& x) {
   return mean_of_each("rowwise_mean", detail::along::rows, x.array());
 }
 
 /** The smallest entry of each row. */
 template <template <typename> class M, typename T,
-          detail::if_operands<M<T>> = 0>
+          detail::if_constants<M<T>> = 0>
 basic_matrix_gpu<T> rowwise_min(const M<T>& x) {
   return reduce_each("rowwise_min", detail::along::rows, detail::reduction::max,
                      detail::negated(x), detail::infinite, -1);
@@ -54,7 +55,7 @@ basic_matrix_gpu<T> rowwise_min(const M<T>& x) {
 
 /** The largest entry of each row. */
 template <template <typename> class M, typename T,
-          detail::if_operands<M<T>> = 0>
+          detail::if_constants<M<T>> = 0>
 basic_matrix_gpu<T> rowwise_max(const M<T>& x) {
   return reduce_each("rowwise_max", detail::along::rows, detail::reduction::max,
                      x.array(), -detail::infinite);
@@ -62,7 +63,7 @@ basic_matrix_gpu<T> rowwise_max(const M<T>& x) {
 
 /** The log_sum_exp of each row. */
 template <template <typename> class M, typename T,
-          detail::if_operands<M<T>> = 0>
+          detail::if_constants<M<T>> = 0>
 basic_matrix_gpu<T> rowwise_log_sum_exp(const M<T>& x) {
   return reduce_each("rowwise_log_sum_exp", detail::along::rows,
                      detail::reduction::log_sum_exp, x.array(),
@@ -71,32 +72,32 @@ basic_matrix_gpu<T> rowwise_log_sum_exp(const M<T>& x) {
 
 /** The inner product of each row of a with the same row of b. */
 template <template <typename> class A, template <typename> class B, typename T,
-          typename U, detail::if_operands<A<T>, B<U>> = 0>
+          typename U, detail::if_constants<A<T>, B<U>> = 0>
 auto rows_dot_product(const A<T>& a, const B<U>& b) {
   constexpr const char* name = "rows_dot_product";
   return reduce_each(name, detail::along::rows, detail::reduction::sum,
-                     detail::lazy(name, "$0 * $1", a, b), 0);
+                     detail::lazy(name, detail::graph::elt_multiply, a, b), 0);
 }
 
 /** The sum of the squares of each row. */
 template <template <typename> class M, typename T,
-          detail::if_operands<M<T>> = 0>
+          detail::if_constants<M<T>> = 0>
 basic_matrix_gpu<T> rows_dot_self(const M<T>& x) {
   constexpr const char* name = "rows_dot_self";
   return reduce_each(name, detail::along::rows, detail::reduction::sum,
-                     detail::lazy(name, "$0 * $0", x), 0);
+                     detail::lazy(name, detail::graph::square, x), 0);
 }
 
 /** The mean of each column. */
 template <template <typename> class M, typename T,
-          detail::if_operands<M<T>> = 0>
+          detail::if_constants<M<T>> = 0>
 basic_matrix_gpu<T> colwise_mean(const M<T>& x) {
   return mean_of_each("colwise_mean", detail::along::columns, x.array());
 }
 
 /** The smallest entry of each column. */
 template <template <typename> class M, typename T,
-          detail::if_operands<M<T>> = 0>
+          detail::if_constants<M<T>> = 0>
 basic_matrix_gpu<T> colwise_min(const M<T>& x) {
   return reduce_each("colwise_min", detail::along::columns,
                      detail::reduction::max, detail::negated(x),
@@ -105,7 +106,7 @@ basic_matrix_gpu<T> colwise_min(const M<T>& x) {
 
 /** The largest entry of each column. */
 template <template <typename> class M, typename T,
-          detail::if_operands<M<T>> = 0>
+          detail::if_constants<M<T>> = 0>
 basic_matrix_gpu<T> colwise_max(const M<T>& x) {
   return reduce_each("colwise_max", detail::along::columns,
                      detail::reduction::max, x.array(), -detail::infinite);
@@ -113,7 +114,7 @@ basic_matrix_gpu<T> colwise_max(const M<T>& x) {
 
 /** The log_sum_exp of each column. */
 template <template <typename> class M, typename T,
-          detail::if_operands<M<T>> = 0>
+          detail::if_constants<M<T>> = 0>
 basic_matrix_gpu<T> colwise_log_sum_exp(const M<T>& x) {
   return reduce_each("colwise_log_sum_exp", detail::along::columns,
                      detail::reduction::log_sum_exp, x.array(),
@@ -122,20 +123,20 @@ basic_matrix_gpu<T> colwise_log_sum_exp(const M<T>& x) {
 
 /** The inner product of each column of a with the same column of b. */
 template <template <typename> class A, template <typename> class B, typename T,
-          typename U, detail::if_operands<A<T>, B<U>> = 0>
+          typename U, detail::if_constants<A<T>, B<U>> = 0>
 auto columns_dot_product(const A<T>& a, const B<U>& b) {
   constexpr const char* name = "columns_dot_product";
   return reduce_each(name, detail::along::columns, detail::reduction::sum,
-                     detail::lazy(name, "$0 * $1", a, b), 0);
+                     detail::lazy(name, detail::graph::elt_multiply, a, b), 0);
 }
 
 /** The sum of the squares of each column. */
 template <template <typename> class M, typename T,
-          detail::if_operands<M<T>> = 0>
+          detail::if_constants<M<T>> = 0>
 basic_matrix_gpu<T> columns_dot_self(const M<T>& x) {
   constexpr const char* name = "columns_dot_self";
   return reduce_each(name, detail::along::columns, detail::reduction::sum,
-                     detail::lazy(name, "$0 * $0", x), 0);
+                     detail::lazy(name, detail::graph::square, x), 0);
 }
 
 }  // namespace stan::math::gpu

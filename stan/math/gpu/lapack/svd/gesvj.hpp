@@ -26,8 +26,8 @@ enum class graded_by { columns, rows };
  * row i of Z diag(values). */
 template <typename T>
 view<T> weighted_lengths(stream& on, const view<T>& Z, const view<T>& values) {
-  const view<T> d_squared = allocate<T>(on, Z.rows, 1),
-                lengths = allocate<T>(on, Z.cols, 1);
+  const view<T> d_squared = allocate<T>(on, Z.rows, 1);
+  view<T> lengths = allocate<T>(on, Z.cols, 1);
   sum_columns(on, d_squared.transpose(),
               {"(x0 * x1) * (x0 * x1)", Z.transpose(), values.repeat(Z.rows)});
   sum_columns(on, lengths.transpose(),

@@ -10,9 +10,9 @@
 #include <utility>
 #include <vector>
 
+#include "stan/math/gpu/ad/adjoints/contribution.hpp"
 #include "stan/math/gpu/prob/covariance/covariance_matrix.hpp"
 #include "stan/math/gpu/prob/covariance/derivatives.hpp"
-#include "stan/math/gpu/rev/contribution.hpp"
 
 namespace stan::math::gpu {
 

@@ -1,11 +1,6 @@
 R"=====(
 // What one observation y with the linear predictor eta adds to a regression's log density,
-// constants included, for the FAMILY in use. `dispersion` is sigma or phi.
-
-#define NORMAL_ID 0
-#define BERNOULLI_LOGIT 1
-#define POISSON_LOG 2
-#define NEG_BINOMIAL_2_LOG 3
+// constants included. `dispersion` is sigma or phi. OBSERVE is the family's graph, as statements.
 
 typedef struct {
   real value, d_eta, d_dispersion;
@@ -13,27 +8,8 @@ typedef struct {
 } observation;
 
 HELPER observation observe(real y, real eta, real dispersion) {
-  observation o = {0, 0, 0, 0};
-  bool valid = isfinite(y) && isfinite(eta) && isfinite(dispersion) && dispersion > 0;
-#if FAMILY == NORMAL_ID
-  const real z = (y - eta) / dispersion;
-  o.value = -z * z / 2 - log(dispersion) - REAL(0.91893853320467274);
-  o.d_eta = z / dispersion;
-  o.d_dispersion = (z * z - 1) / dispersion;
-#elif FAMILY == BERNOULLI_LOGIT
-  valid = valid && (y == 0 || y == 1);
-  const real sign = 2 * y - 1, t = sign * eta, e = exp(-fabs(t));
-  o.value = fmin(t, 0) - log1p(e);
-  o.d_eta = sign * (t < 0 ? 1 : e) / (1 + e);
-#elif FAMILY == POISSON_LOG
-  valid = valid && y >= 0 && y == floor(y);
-  o.value = poisson_log_mass(y, eta, &o.d_eta);
-#else
-  valid = valid && y >= 0 && y == floor(y);
-  o.value = neg_binomial_log_mass(y, eta, dispersion, &o.d_eta);
-  if (GRADIENT) o.d_dispersion = neg_binomial_d_phi(y, eta, dispersion, o.d_eta);
-#endif
-  o.offences = valid ? 0 : 1;
+  observation o;
+  OBSERVE
   return o;
 }
 

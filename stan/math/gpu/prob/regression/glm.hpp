@@ -14,6 +14,7 @@
 
 #include <utility>
 
+#include "stan/math/gpu/fun/formulas/operands.hpp"
 #include "stan/math/gpu/prob/regression/glm_call.hpp"
 
 namespace stan::math::gpu {
@@ -41,7 +42,8 @@ struct neg_binomial_glm_gradient : glm_gradient<T, Alpha> {
 /** y ~ normal(alpha + X beta, sigma). */
 template <template <typename> class Y, template <typename> class M,
           template <typename> class B, typename T, typename Alpha,
-          typename Sigma, detail::if_views_of<T, Y<T>, M<T>, B<T>> = 0>
+          typename Sigma, detail::if_views_of<T, Y<T>, M<T>, B<T>> = 0,
+          detail::if_constants<Y<T>, Alpha, Sigma> = 0>
 double normal_id_glm_lpdf(const Y<T>& y, const M<T>& X, const Alpha& alpha,
                           const B<T>& beta, const Sigma& sigma) {
   return detail::glm<T>("normal_id_glm_lpdf", detail::glm_family::normal_id,
@@ -65,7 +67,8 @@ auto normal_id_glm_lpdf_gradient(const view_gpu<T>& y, const view_gpu<T>& X,
 /** y ~ bernoulli(inv_logit(alpha + X beta)). */
 template <template <typename> class Y, template <typename> class M,
           template <typename> class B, typename T, typename Alpha,
-          detail::if_views_of<T, Y<T>, M<T>, B<T>> = 0>
+          detail::if_views_of<T, Y<T>, M<T>, B<T>> = 0,
+          detail::if_constants<Y<T>, Alpha> = 0>
 double bernoulli_logit_glm_lpmf(const Y<T>& y, const M<T>& X,
                                 const Alpha& alpha, const B<T>& beta) {
   return detail::glm<T>("bernoulli_logit_glm_lpmf",
@@ -89,7 +92,8 @@ auto bernoulli_logit_glm_lpmf_gradient(const view_gpu<T>& y,
 /** y ~ poisson(exp(alpha + X beta)). */
 template <template <typename> class Y, template <typename> class M,
           template <typename> class B, typename T, typename Alpha,
-          detail::if_views_of<T, Y<T>, M<T>, B<T>> = 0>
+          detail::if_views_of<T, Y<T>, M<T>, B<T>> = 0,
+          detail::if_constants<Y<T>, Alpha> = 0>
 double poisson_log_glm_lpmf(const Y<T>& y, const M<T>& X, const Alpha& alpha,
                             const B<T>& beta) {
   return detail::glm<T>("poisson_log_glm_lpmf", detail::glm_family::poisson_log,
@@ -112,7 +116,8 @@ auto poisson_log_glm_lpmf_gradient(const view_gpu<T>& y, const view_gpu<T>& X,
 /** y ~ neg_binomial_2(exp(alpha + X beta), phi). */
 template <template <typename> class Y, template <typename> class M,
           template <typename> class B, typename T, typename Alpha, typename Phi,
-          detail::if_views_of<T, Y<T>, M<T>, B<T>> = 0>
+          detail::if_views_of<T, Y<T>, M<T>, B<T>> = 0,
+          detail::if_constants<Y<T>, Alpha, Phi> = 0>
 double neg_binomial_2_log_glm_lpmf(const Y<T>& y, const M<T>& X,
                                    const Alpha& alpha, const B<T>& beta,
                                    const Phi& phi) {

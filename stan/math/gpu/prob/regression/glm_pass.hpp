@@ -6,15 +6,14 @@
 #ifdef STAN_MATH_GPU
 
 #include <algorithm>
+#include <utility>
+#include <vector>
 
-#include "stan/math/gpu/expr/graph.hpp"
 #include "stan/math/gpu/expr/reduce.hpp"
+#include "stan/math/gpu/prob/regression/families.hpp"
 
 namespace stan::math::gpu::detail {
 
-inline constexpr const char* counts_source =
-#include "stan/math/gpu/prob/regression/counts.cl"
-    ;  // NOLINT(whitespace/semicolon)
 inline constexpr const char* families_source =
 #include "stan/math/gpu/prob/regression/families.cl"
     ;  // NOLINT(whitespace/semicolon)
@@ -24,14 +23,6 @@ inline constexpr const char* glm_in_registers_source =
 inline constexpr const char* glm_in_cache_source =
 #include "stan/math/gpu/prob/regression/glm_in_cache.cl"
     ;  // NOLINT(whitespace/semicolon)
-
-/** The numbers are those of families.cl. */
-enum class glm_family {
-  normal_id,
-  bernoulli_logit,
-  poisson_log,
-  neg_binomial_2_log
-};
 
 /** The twin of `parameter` in families.cl. */
 template <typename T>
@@ -68,12 +59,10 @@ view<T> glm_pass(stream& on, const glm_problem<T>& p) {
   constexpr int most_columns = 16;  // of an item
   const device& d = on.device();
   const auto spec = [&](const char* name, const char* source) {
-    kernel_spec made =
-        kernel_spec::of<T>(name,
-                           {view_source, special_functions_source,
-                            counts_source, families_source, source},
-                           d.group);
-    made.define("FAMILY", static_cast<int>(p.family))
+    std::vector<const char*> sources = graph::operation_sources();
+    sources.insert(sources.end(), {view_source, families_source, source});
+    kernel_spec made = kernel_spec::of<T>(name, std::move(sources), d.group);
+    made.define("OBSERVE", observation_code<T>(p.family))
         .define("GRADIENT", p.gradient);
     return made;
   };

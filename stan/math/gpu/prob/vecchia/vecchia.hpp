@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "stan/math/gpu/fun/formulas/operands.hpp"
 #include "stan/math/gpu/prob/gaussian_process.hpp"
 #include "stan/math/gpu/prob/vecchia/conditionals.hpp"
 #include "stan/math/gpu/prob/vecchia/vecchia_gpu.hpp"
@@ -135,7 +136,7 @@ gp_prediction<T> vecchia_prediction(const cov::function& k,
 }  // namespace detail
 
 /** The sum over the points of log p(y at a point | y at its neighbours). */
-template <typename U, typename Y>
+template <typename U, typename Y, std::enable_if_t<!detail::is_var<Y>, int> = 0>
 double gp_log_marginal(const cov::function& k, const vecchia_gpu<U>& points,
                        const Y& y, double sigma) {
   detail::vecchia_call call("gp_log_marginal", k, graph_of(points),

@@ -1,0 +1,82 @@
+// Stan's gp_*_cov. Each takes one or two arrays of points, and then parameters.
+#include "stan/math/gpu/cmdstan/stan_math.hpp"
+#ifdef STAN_MATH_GPU_IN_STAN
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "stan/math/gpu/cmdstan/compiled/bridge.hpp"
+#include "stan/math/gpu/prob/covariance/covariance_rule.hpp"
+
+namespace stan::math::gpu::detail::resident {
+
+cov::var_function<double> covariance_of(std::string_view name,
+                                        const argument* first,
+                                        const argument* last) {
+  std::vector<scalar> all;
+  bool has_a_scale_each = false;
+  for (; first != last; ++first) {
+    if (first->kind == form::number) {
+      all.push_back(first->number);
+      continue;
+    }
+    has_a_scale_each = true;
+    const host_entries each = first->on_host();
+    for (index d = 0; d < first->size(); ++d) all.push_back(each.get(d));
+  }
+  Eigen::VectorXd p(all.size());
+  std::vector<expression> parameters;
+  for (index k = 0; k < p.size(); ++k) {
+    p(k) = all[k].value;
+    parameters.push_back(from_stan(all[k]));
+  }
+  if (name == "dot_prod") return {cov::dot_prod(p(0)), parameters};
+  if (name == "periodic") return {cov::periodic(p(0), p(1), p(2)), parameters};
+  const cov::length_scale rho =
+      has_a_scale_each ? cov::length_scale(p.tail(p.size() - 1)) : p(1);
+  return {name == "exp_quad"      ? cov::exp_quad(p(0), rho)
+          : name == "exponential" ? cov::exponential(p(0), rho)
+          : name == "matern32"    ? cov::matern32(p(0), rho)
+                                  : cov::matern52(p(0), rho),
+          parameters};
+}
+
+namespace functions {
+
+/** For a covariance with `count` arguments after its points. */
+inline outcome gp_covariance(const arguments& a, std::string_view name,
+                             std::size_t count) {
+  const bool is_square = a.size() == count + 1;
+  const argument &x = a[0], &y = a[is_square ? 0 : 1];
+  if (!a.suit_device(x.rows, y.rows, 50.0 * x.rows * y.rows)) return {};
+  const cov::var_function<double> k =
+      covariance_of(name, a.end() - count, a.end());
+  const variable X = x.on_device();
+  return ad::covariance(k, X, is_square ? X : y.on_device(), is_square);
+}
+
+outcome gp_exp_quad_cov(const arguments& a) {
+  return gp_covariance(a, "exp_quad", 2);
+}
+outcome gp_exponential_cov(const arguments& a) {
+  return gp_covariance(a, "exponential", 2);
+}
+outcome gp_matern32_cov(const arguments& a) {
+  return gp_covariance(a, "matern32", 2);
+}
+outcome gp_matern52_cov(const arguments& a) {
+  return gp_covariance(a, "matern52", 2);
+}
+outcome gp_periodic_cov(const arguments& a) {
+  return gp_covariance(a, "periodic", 3);
+}
+outcome gp_dot_prod_cov(const arguments& a) {
+  return gp_covariance(a, "dot_prod", 1);
+}
+
+}  // namespace functions
+
+}  // namespace stan::math::gpu::detail::resident
+
+#endif  // STAN_MATH_GPU_IN_STAN
