@@ -11,6 +11,14 @@
 #include "stan/math/gpu/cmdstan/vecchia.hpp"
 #include "stan/math/gpu/matrix/eigen.hpp"
 
+#ifndef STAN_MATH_GPU_LINKED
+#include "stan/math/gpu/cmdstan/compiled/bridge.cpp"         // NOLINT
+#include "stan/math/gpu/cmdstan/compiled/covariances.cpp"    // NOLINT
+#include "stan/math/gpu/cmdstan/compiled/device.cpp"         // NOLINT
+#include "stan/math/gpu/cmdstan/compiled/gpu_functions.cpp"  // NOLINT
+#include "stan/math/gpu/cmdstan/compiled/matrix.cpp"         // NOLINT
+#endif
+
 #ifdef STAN_MATH_GPU_BESIDE_STAN
 
 // Returns an R from the device, where that can give Stan's result. Forward-mode

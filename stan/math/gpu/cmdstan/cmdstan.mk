@@ -71,8 +71,8 @@ endef
 
 define SMG_LIBRARY_RULES
   $1: CXXFLAGS_PROGRAM += -idirafter $(SMG_ROOT) \
-    $(if $(SMG_ON),-DSTAN_MATH_GPU -isystem $$(OPENCL),-DSTAN_MATH_GPU_OFF)
-  $1: override LDLIBS += $(if $(SMG_ON),@$(call SMG_LINK_LIST,$1) $$(STAN_MATH_GPU_LIBS))
+    $(if $(SMG_ON),-DSTAN_MATH_GPU -DSTAN_MATH_GPU_LINKED -isystem $$(OPENCL),-DSTAN_MATH_GPU_OFF)
+  $1: override LDLIBS += $(if $(SMG_ON),$$(if $$(filter $1,$$@),@$(call SMG_LINK_LIST,$1)) $$(STAN_MATH_GPU_LIBS))
   $1 $(if $(filter true,$(KEEP_OBJECT)),$(call SMG_STEM,$1).o): \
     $(call SMG_USER_HEADER,$1) $(shell find $(SMG_ROOT)/stan/math/gpu -type f)
 endef

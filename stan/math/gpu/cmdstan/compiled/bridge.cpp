@@ -37,7 +37,7 @@ variable release(term& A) { return std::exchange(A, term(0.0)).evaluate(); }
 
 }  // namespace
 
-expression from_stan(const scalar& x) {
+STAN_MATH_GPU_SHARED expression from_stan(const scalar& x) {
   use_device();
   if (x.node == nullptr || std::isnan(x.value))
     return ad::constant<double>(x.value);
@@ -49,12 +49,12 @@ expression from_stan(const scalar& x) {
   return expression(graph::number(x.value, adj));
 }
 
-expression number_or_column(const argument& x) {
+STAN_MATH_GPU_SHARED expression number_or_column(const argument& x) {
   return x.kind == form::number ? from_stan(x.number)
                                 : ad::as_column(x.on_device());
 }
 
-term::term(const expression& f) {
+STAN_MATH_GPU_SHARED term::term(const expression& f) {
   if (f.is_number()) {
     number_ = to_stan(f);
   } else {
@@ -64,9 +64,10 @@ term::term(const expression& f) {
   }
 }
 
-term::term(const variable& A) : term(expression(A)) {}
+STAN_MATH_GPU_SHARED term::term(const variable& A) : term(expression(A)) {}
 
-term::term(std::string_view name, std::vector<term> operands) {
+STAN_MATH_GPU_SHARED term::term(std::string_view name,
+                                std::vector<term> operands) {
   // At a tie Stan gives the slope to the second operand, unless that is data.
   if ((name == "fmin" || name == "fmax") && !operands[1].is_var())
     std::swap(operands[0], operands[1]);
@@ -79,61 +80,73 @@ term::term(std::string_view name, std::vector<term> operands) {
   *this = f;
 }
 
-bool term::is_var() const {
+STAN_MATH_GPU_SHARED bool term::is_var() const {
   return is_uniform() ? number_.node != nullptr && !std::isnan(number_.value)
                       : on_device_->is_var();
 }
 
-expression term::formula() const {
+STAN_MATH_GPU_SHARED expression term::formula() const {
   if (!is_uniform()) return *on_device_;
   const expression x = from_stan(number_);
   return rows_ == 0 ? x : expression(graph::filled(x.root(), rows_, cols_));
 }
 
-variable term::evaluate() const { return formula().evaluate(); }
+STAN_MATH_GPU_SHARED variable term::evaluate() const {
+  return formula().evaluate();
+}
 
-term term::stored() const {
+STAN_MATH_GPU_SHARED term term::stored() const {
   return !is_uniform() && on_device_->is_evaluated() ? *this : evaluate();
 }
 
-expression argument::lazy() const { return formula().formula(); }
+STAN_MATH_GPU_SHARED expression argument::lazy() const {
+  return formula().formula();
+}
 
-variable argument::on_device() const { return stored().evaluate(); }
+STAN_MATH_GPU_SHARED variable argument::on_device() const {
+  return stored().evaluate();
+}
 
-term transpose(const term& A) { return ad::transpose(A.evaluate()); }
+STAN_MATH_GPU_SHARED term transpose(const term& A) {
+  return ad::transpose(A.evaluate());
+}
 
-term block(const term& A, range rows, range cols) {
+STAN_MATH_GPU_SHARED term block(const term& A, range rows, range cols) {
   return ad::block(A.evaluate(), {rows.first, rows.count},
                    {cols.first, cols.count});
 }
 
-term diagonal(const term& A) { return ad::diagonal(A.evaluate()); }
+STAN_MATH_GPU_SHARED term diagonal(const term& A) {
+  return ad::diagonal(A.evaluate());
+}
 
-term pick_rows(const term& A, const std::vector<int>& rows) {
+STAN_MATH_GPU_SHARED term pick_rows(const term& A,
+                                    const std::vector<int>& rows) {
   return ad::gather(A.evaluate(), index_gpu(rows)).evaluate();
 }
 
-term repeat(const term& v, index rows, index cols) {
+STAN_MATH_GPU_SHARED term repeat(const term& v, index rows, index cols) {
   return ad::repeat(v.evaluate(), rows, cols);
 }
 
-term with_block(term A, range rows, range cols, const term& B) {
+STAN_MATH_GPU_SHARED term with_block(term A, range rows, range cols,
+                                     const term& B) {
   variable target = release(A);
   return ad::with_block(std::move(target), {rows.first, rows.count},
                         {cols.first, cols.count}, B.evaluate());
 }
 
-term with_diagonal(term A, const term& column) {
+STAN_MATH_GPU_SHARED term with_diagonal(term A, const term& column) {
   variable target = release(A);
   return ad::with_diagonal(std::move(target), column.evaluate());
 }
 
-term plus_diagonal(term A, const term& x) {
+STAN_MATH_GPU_SHARED term plus_diagonal(term A, const term& x) {
   variable target = release(A);
   return ad::plus_diagonal(std::move(target), x.formula());
 }
 
-term to_device(const host_entries& A) {
+STAN_MATH_GPU_SHARED term to_device(const host_entries& A) {
   const bool is_var = A.nodes != nullptr;
   charge_step(time_to_move(A.values.size(), is_var));
   variable result = ad::matrix_result<double>(
@@ -145,7 +158,7 @@ term to_device(const host_entries& A) {
   return result;
 }
 
-term data_to_device(const column_major<double>& A) {
+STAN_MATH_GPU_SHARED term data_to_device(const column_major<double>& A) {
   return variable{matrix_gpu(A),
                   nullptr,
                   A.rows() == A.cols() && A == A.transpose(),
@@ -174,7 +187,7 @@ host_matrix<T> to_host(const term& f) {
 template host_matrix<double> to_host<double>(const term& f);
 template host_matrix<var> to_host<var>(const term& f);
 
-outcome entrywise::operator()(const arguments& a) const {
+STAN_MATH_GPU_SHARED outcome entrywise::operator()(const arguments& a) const {
   index rows = 0, cols = 0;
   for (const argument& x : a) {
     if (x.kind == form::number) continue;

@@ -11,9 +11,8 @@
 
 namespace stan::math::gpu::detail::resident {
 
-cov::var_function<double> covariance_of(std::string_view name,
-                                        const argument* first,
-                                        const argument* last) {
+STAN_MATH_GPU_SHARED cov::var_function<double> covariance_of(
+    std::string_view name, const argument* first, const argument* last) {
   std::vector<scalar> all;
   bool has_a_scale_each = false;
   for (; first != last; ++first) {
@@ -56,22 +55,22 @@ inline outcome gp_covariance(const arguments& a, std::string_view name,
   return ad::covariance(k, X, is_square ? X : y.on_device(), is_square);
 }
 
-outcome gp_exp_quad_cov(const arguments& a) {
+STAN_MATH_GPU_SHARED outcome gp_exp_quad_cov(const arguments& a) {
   return gp_covariance(a, "exp_quad", 2);
 }
-outcome gp_exponential_cov(const arguments& a) {
+STAN_MATH_GPU_SHARED outcome gp_exponential_cov(const arguments& a) {
   return gp_covariance(a, "exponential", 2);
 }
-outcome gp_matern32_cov(const arguments& a) {
+STAN_MATH_GPU_SHARED outcome gp_matern32_cov(const arguments& a) {
   return gp_covariance(a, "matern32", 2);
 }
-outcome gp_matern52_cov(const arguments& a) {
+STAN_MATH_GPU_SHARED outcome gp_matern52_cov(const arguments& a) {
   return gp_covariance(a, "matern52", 2);
 }
-outcome gp_periodic_cov(const arguments& a) {
+STAN_MATH_GPU_SHARED outcome gp_periodic_cov(const arguments& a) {
   return gp_covariance(a, "periodic", 3);
 }
-outcome gp_dot_prod_cov(const arguments& a) {
+STAN_MATH_GPU_SHARED outcome gp_dot_prod_cov(const arguments& a) {
   return gp_covariance(a, "dot_prod", 1);
 }
 

@@ -82,7 +82,7 @@ bool device_is_a_cpu() { return current_device().kind == device_class::cpu; }
 
 }  // namespace
 
-void print_profile_at_exit() {
+STAN_MATH_GPU_SHARED void print_profile_at_exit() {
   [[maybe_unused]] static const bool arranged =
       switch_setting("STAN_OPENCL_PROFILE") &&
       std::atexit([] {
@@ -90,7 +90,7 @@ void print_profile_at_exit() {
       }) == 0;
 }
 
-void use_device() {
+STAN_MATH_GPU_SHARED void use_device() {
   open_device_for_stan();
   thread_local const stream_gpu mine;
   thread_local const stream_gpu::scope use(mine);
@@ -99,14 +99,14 @@ void use_device() {
   balance::get().used_device = true;
 }
 
-void charge_step(double time) {
+STAN_MATH_GPU_SHARED void charge_step(double time) {
   use_device();
   balance::get().time_saved -=
       time +
       (device_is_a_cpu() ? time_of::a_step_on_a_cpu : time_of::a_step_on_a_gpu);
 }
 
-bool goes_to_device(const estimate& e) {
+STAN_MATH_GPU_SHARED bool goes_to_device(const estimate& e) {
   const bool must = e.has_operand_on_device || threshold::get().is_users;
   double saved = e.autodiff + e.arithmetic;
   if (!must && saved <= e.transfers + e.steps * time_of::a_step_on_a_gpu)

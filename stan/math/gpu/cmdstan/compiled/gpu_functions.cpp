@@ -53,7 +53,8 @@ term gaussian_process(std::string_view name, bool propto, const arguments& a) {
 
 }  // namespace
 
-term gpu_function(const char* name, bool propto, const arguments& a) {
+STAN_MATH_GPU_SHARED term gpu_function(const char* name, bool propto,
+                                       const arguments& a) {
   const operation op(name);
   use_device();
   run_report::get().note_function(name);

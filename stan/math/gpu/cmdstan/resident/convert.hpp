@@ -114,15 +114,6 @@ decltype(auto) to_ref(const X& x) {
   }
 }
 
-template <typename X>
-auto deep_copy(X&& x) {
-  if constexpr (is_resident<X>) {
-    return std::forward<X>(x);
-  } else {
-    return stan::model::deep_copy(std::forward<X>(x));
-  }
-}
-
 /** stanc calls it on both sides of `?`, to give them one type. */
 template <typename X>
 auto eval(X&& x) {

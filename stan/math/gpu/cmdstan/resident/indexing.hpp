@@ -7,6 +7,7 @@
 #ifdef STAN_MATH_GPU_IN_STAN
 
 #include <optional>
+#include <stan/model/indexing.hpp>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -220,6 +221,15 @@ matrix<T>& element(matrix<T>& A) {
 template <typename X, typename... More>
 auto& element(std::vector<X>& x, int i, More... more) {
   return resident::element(x.at(i - 1), more...);
+}
+
+template <typename X>
+auto deep_copy(X&& x) {
+  if constexpr (is_resident<X>) {
+    return std::forward<X>(x);
+  } else {
+    return stan::model::deep_copy(std::forward<X>(x));
+  }
 }
 
 }  // namespace stan::math::gpu::detail::resident

@@ -91,15 +91,15 @@ inline device_info query_device(cl_device_id handle) {
   const auto items = query_list<std::size_t>("clGetDeviceInfo", ask,
                                              CL_DEVICE_MAX_WORK_ITEM_SIZES);
   info.largest_group = (std::min)(info.largest_group, items.at(0));
+  // OpenCL 2 deprecates this question, so a driver may refuse it.
+  cl_bool is_shared = 0;
+  ask(CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(is_shared), &is_shared, nullptr);
+  info.shares_host_memory = is_shared != 0;
   cl_bool available = 0;
   cl_bool has_compiler = 0;
   read(CL_DEVICE_AVAILABLE, available);
   read(CL_DEVICE_COMPILER_AVAILABLE, has_compiler);
   info.available = available != 0 && has_compiler != 0;
-  // OpenCL 2 deprecates this question, so a driver may refuse it.
-  cl_bool is_shared = 0;
-  ask(CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(is_shared), &is_shared, nullptr);
-  info.shares_host_memory = is_shared != 0;
   info.fp64 = contains(info.extensions, "cl_khr_fp64");
   return info;
 }

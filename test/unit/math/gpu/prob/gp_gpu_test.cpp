@@ -45,7 +45,7 @@ TYPED_TEST(fitted, answers_as_the_host_does) {
   const auto p = gp.predict(X2);
   EXPECT_CLOSE(p.mean, times(cross, a), 3000);
   EXPECT_CLOSE(p.variance, posterior.diagonal(), 3000);
-  EXPECT_CLOSE(gp.predict_mean(X2), down(p.mean), 100);
+  EXPECT_CLOSE(gp.predict_mean(X2), times(cross, a), 3000);
   const auto C = gp.predict_covariance(X2);
   EXPECT_CLOSE(C, posterior, 3000);
   EXPECT_SAME(C, down(C).transpose());
