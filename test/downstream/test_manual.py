@@ -90,7 +90,8 @@ class Manual(Case):
 
     def test_links(self):
         for page in [*PAGES, ROOT / "CHANGELOG.md"]:
-            for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
+            prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+            for target in re.findall(r"\]\(([^)#:]+)[)#]", prose):
                 self.assertTrue((page.parent / target).exists(), target)
 
     def test_doxygen_has_no_warnings(self):

@@ -2,6 +2,9 @@
 #ifndef STAN_MATH_GPU_MATRIX_GPU_HPP_
 #define STAN_MATH_GPU_MATRIX_GPU_HPP_
 
+// It comes first, so that a compiler's errors name few files on the way to it.
+#include "stan/math/gpu/matrix/basic_matrix_gpu.hpp"
+// The functions.
 #include "stan/math/gpu/ad/adjoints/batch.hpp"
 #include "stan/math/gpu/ad/adjoints/cholesky.hpp"
 #include "stan/math/gpu/ad/adjoints/general.hpp"

@@ -127,7 +127,7 @@ struct host_svd {
 template <typename T>
 column_major<T> host_generalized_inverse(const column_major<T>& A) {
   if (A.size() == 0) return column_major<T>(A.cols(), A.rows());
-  const column_major<double> exact = A.template cast<double>();
+  const column_major<double>& exact = A.template cast<double>();
   const host_svd<double> f(exact, true);
   const host_vector<double> lengths = exact.colwise().stableNorm();
   column_major<double> divided = f.U.transpose();

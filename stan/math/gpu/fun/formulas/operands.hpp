@@ -127,13 +127,14 @@ auto infix(const char* name, const graph::primitive& f, const A& a,
 template <typename A, typename B>
 auto additive(const char* name, const graph::primitive& f, const A& a,
               const B& b) {
+  using T = precision_of<A, B>;
   if constexpr ((is_formula<A> && !is_a<gathered_gpu, A>) ||
                 (is_formula<B> && !is_a<gathered_gpu, B>)) {
     return infix(name, f, a, b);
   } else if constexpr (is_var<A> || is_var<B>) {
     return entrywise(name, f, a, b).matrix();
   } else {
-    return gathered_gpu<precision_of<A, B>>(root_of(lazy(name, f, a, b)));
+    return gathered_gpu<T>(root_of(lazy(name, f, a, b)));
   }
 }
 
