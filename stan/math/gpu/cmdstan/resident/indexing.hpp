@@ -7,10 +7,11 @@
 #ifdef STAN_MATH_GPU_IN_STAN
 
 #include <optional>
-#include <stan/model/indexing.hpp>
 #include <type_traits>
 #include <utility>
 #include <vector>
+// It is part of Stan, not of Stan Math, so only a model has it.
+#include <stan/model/indexing.hpp>
 
 #include "stan/math/gpu/cmdstan/resident/call.hpp"
 
