@@ -144,6 +144,7 @@ class CmdStan(Case):
                                        "user_header.hpp"])
         self.assertFalse(list(self.folder.glob(".*")))
 
+    @slow
     def test_cmdstanpy_loads_a_model_twice(self):
         shutil.copy(ROOT / "doc/examples/cmdstan/gp.stan", self.folder)
         prefix = CMDSTAN.parents[1]

@@ -2,7 +2,7 @@
 
 import re
 
-from harness import FLAGS, ROOT, Case
+from harness import FLAGS, ROOT, Case, slow
 
 LIBCLC = "/usr/lib/clc/nvptx64--nvidiacl.bc"
 ROUTINES = {"probe", "potrf", "trsm", "trsv", "getrf", "sytd2", "sb2st",
@@ -44,6 +44,7 @@ class MachineCode(Case):
                 self.compile_kernels("tensor80", ["sm_80"])):
             self.assertEqual(routines, ROUTINES | {"gemm"})
 
+    @slow
     def test_multiply_adds(self):
         self.assertEqual(
             self.compile_kernels("fma90-float", ["sm_90a"], 227 << 10),

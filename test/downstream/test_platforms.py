@@ -32,6 +32,7 @@ class Platforms(Case):
         self.succeed("g++", *FLAGS, self.frozen(name), "-lOpenCL")
         self.check_as_released(name, self.succeed("./a.out"), {"distributed"})
 
+    @slow
     def test_compiler_flags_and_eigen_settings(self):
         for flags in (["-DEIGEN_DEFAULT_TO_ROW_MAJOR", "-DNDEBUG"],
                       ["-O2", "-ffast-math"],
