@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include "stan/math/gpu/distributed/pinned_memory.hpp"
@@ -73,6 +74,10 @@ class workers {
                                mebibytes > 0 ? "30" : "0");
     const starpu_setting wanted("STARPU_TARGET_CLEAN_BUFFERS",
                                 mebibytes > 0 ? "40" : "0");
+    // StarPU prefers this variable to the list in its settings.
+    std::string numbers;
+    for (const auto number : devices.numbers) numbers += text(number, " ");
+    const starpu_setting chosen("STARPU_WORKERS_OPENCLID", numbers, true);
     starpu_conf settings;
     starpu_conf_init(&settings);
     settings.precedence_over_environment_variables = 1;
@@ -80,9 +85,6 @@ class workers {
     settings.ncpus = settings.ncuda = settings.catch_signals = 0;
     settings.nopencl = (std::min)(static_cast<int>(devices.numbers.size()),
                                   STARPU_MAXOPENCLDEVS);
-    settings.use_explicit_workers_opencl_gpuid = 1;
-    std::copy_n(devices.numbers.begin(), settings.nopencl,
-                settings.workers_opencl_gpuid);
     settings.global_sched_ctx_min_priority = lowest_priority;
     settings.global_sched_ctx_max_priority = 0;
     if (const starpu_turn turn; starpu_init(&settings) != 0)
