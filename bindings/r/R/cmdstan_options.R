@@ -4,7 +4,7 @@
 suits_make <- function(path) grepl("^[[:alnum:]_./+-]+$", path)
 
 cmdstan_options <- function(..., rebuild = TRUE) {
-  # brms keeps these paths in a fit, for update() in a later session.
+  # brms keeps these paths in a fit, and update() needs them after R restarts.
   folder <- tools::R_user_dir("stanmathgpu", "cache")
   in_folder <- function(name) {
     if (suits_make(folder)) dir.create(folder, showWarnings = FALSE, recursive = TRUE)
