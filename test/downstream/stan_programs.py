@@ -32,7 +32,9 @@ def data(n: int) -> dict[str, Any]:
         "bits": [int(v > 0) for v in y],
         "classes": [1 + i % 3 for i in range(n)],
         "neighbours": [(3 * i + 2) % 5 for i in range(n)],
-        "order": [numbers.randint(1, n) for _ in x]}
+        "order": [numbers.randint(1, n) for _ in x],
+        "Z": [[numbers.uniform(-1, 1) for _ in range(3)] for _ in x],
+        "W": [[numbers.uniform(-1, 1) for _ in range(40)] for _ in x]}
 
 
 def parts_of(source: Path) -> dict[int, bool]:

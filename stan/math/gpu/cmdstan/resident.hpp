@@ -3,8 +3,9 @@
 #ifndef STAN_MATH_GPU_CMDSTAN_RESIDENT_HPP_
 #define STAN_MATH_GPU_CMDSTAN_RESIDENT_HPP_
 
+#include "stan/math/gpu/cmdstan/resident/deferral.hpp"
+#include "stan/math/gpu/cmdstan/resident/diagonal_loop.hpp"
 #include "stan/math/gpu/cmdstan/resident/indexing.hpp"
-#include "stan/math/gpu/cmdstan/resident/lift.hpp"
 #include "stan/math/gpu/cmdstan/resident/regression.hpp"
 
 #endif  // STAN_MATH_GPU_CMDSTAN_RESIDENT_HPP_

@@ -9,7 +9,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <functional>
 #include <iostream>
+#include <map>
 #include <mutex>
 #include <stdexcept>
 #include <string>
@@ -96,6 +98,13 @@ class run_report {
     if (at.has(f)) return;
     const std::lock_guard<std::mutex> lock(mutex_);
     if (at.fates.fetch_or(static_cast<unsigned>(f)) == 0) sites_.push_back(&at);
+  }
+
+  /** A long statement stays on the host. The one with the most `turns` is said
+   * first. */
+  void note_host_work(const std::string& sentence, double turns) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    host_work_.emplace(turns, sentence);
   }
 
   /** A gpu_ function has run. */
@@ -270,6 +279,7 @@ class run_report {
       say("this run was on the host, since " + why_on_host() + ".");
     }
     std::vector<std::string> notes;
+    for (const auto& costliest : host_work_) add_once(notes, costliest.second);
     for (const site* at : sites_) {
       const char* why =
           at->has(fate::on_host)     ? ""
@@ -284,7 +294,7 @@ class run_report {
     for (const std::string& note : shortened(notes, 4))
       say("  on the host: " + note);
     if (used_device())
-      say("  on the host: work on numbers, vectors and small matrices");
+      say("  on the host: work on numbers, short vectors and small matrices");
   }
 
   std::vector<std::string> shortened(std::vector<std::string> list,
@@ -307,6 +317,7 @@ class run_report {
   std::string device_;
   std::string why_left_;
   std::vector<const site*> sites_;
+  std::multimap<double, std::string, std::greater<>> host_work_;
   std::vector<std::string> functions_;
 };
 

@@ -61,6 +61,11 @@ struct view {
     part.stored = stored.from(i, j);
     return part;
   }
+  /** The same entries, which lie column after column without gaps, in another
+   * shape. */
+  view reshaped(index height, index width) const {
+    return {memory, height, width, offset, 1, height};
+  }
   view top(index height) const { return block(0, 0, height, cols); }
   view left(index width) const { return block(0, 0, rows, width); }
   view below(index i) const { return block(i, 0, rows - i, cols); }

@@ -6,6 +6,7 @@
 #ifdef STAN_MATH_GPU
 
 #include <algorithm>
+#include <memory>
 #include <mutex>
 #include <utility>
 #include <vector>
@@ -25,34 +26,36 @@ inline view<int> send_indices(stream& on, const std::vector<int>& indices) {
   return column;
 }
 
-/** A group for each row, from 0. Threads may share one. */
-class grouping {
+/** For each group, a list of the rows that it sums. Threads may share one. */
+class row_lists {
  public:
-  /** Whether it is worth listing each group's rows. */
-  enum class used { once, often };
+  /** A row, and a group that it is in, from 0. */
+  struct member {
+    int row;
+    int group;
+  };
 
-  /** The indices are a column, and all below `groups`. */
-  grouping(view<int> indices, index groups, used how)
-      : indices_(std::move(indices)), groups_(groups), how_(how) {}
-
-  const view<int>& indices() const { return indices_; }
-  index groups() const { return groups_; }
-
-  /** Row g of C = the sum of V's rows in group g. C has a row for each group,
-   * and may have more. */
-  template <typename T>
-  void scatter_add(stream& on, const view<T>& C, const view<T>& V) const {
-    if (C.rows > groups_) fill(on, C.below(groups_), 0);
-    if (groups_ == 0 || C.empty()) return;
-    indices_.memory->will_be_read(on);
-    constexpr index few_groups = 32;
-    if (how_ == used::once && groups_ <= few_groups && V.cols == 1) {
-      return sum_columns(on, C.top(groups_).transpose(),
-                         {"x0 == j ? x1 : 0", indices_.repeat(groups_),
-                          full(on, V).repeat(groups_)});
+  /** `each(f)` calls f with every member, and does the same each time. */
+  template <typename Each>
+  row_lists(stream& on, index groups, Each each) {
+    std::vector<list> lists(groups);
+    each([&](member m) { ++lists[m.group].length; });
+    std::vector<int> next(groups);
+    index members = 0;
+    for (int g = 0; g < groups; ++g) {
+      lists[g].group = g;
+      next[g] = narrow(members);
+      members += lists[g].length;
     }
-    if (const std::lock_guard<std::mutex> lock(listing_); levels_.empty())
-      list_rows(on);
+    std::vector<int> order(narrow((std::max)(members, index{1})));
+    each([&](member m) { order[next[m.group]++] = m.row; });
+    order_ = send_indices(on, order);
+    while (!lists.empty()) levels_.push_back(cut(on, lists));
+  }
+
+  /** Row g of C = the sum of V's rows in list g. */
+  template <typename T>
+  void sum(stream& on, const view<T>& C, const view<T>& V) const {
     order_.memory->will_be_read(on);
     view<T> terms = V;
     for (const level& l : levels_) {
@@ -116,28 +119,51 @@ class grouping {
     return {send_indices(on, pieces), lanes, partials};
   }
 
-  void list_rows(stream& on) const {
-    const std::vector<int> group_of = download(on, indices_);
-    std::vector<list> lists(groups_);
-    for (const int g : group_of) ++lists[g].length;
-    std::vector<int> next(groups_), order(group_of.size());
-    for (int g = 0; g < groups_; ++g) {
-      lists[g].group = g;
-      next[g] = g == 0 ? 0 : next[g - 1] + lists[g - 1].length;
+  view<int> order_;  ///< the rows, group by group
+  std::vector<level> levels_;
+};
+
+/** A group for each row, from 0. Threads may share one. */
+class grouping {
+ public:
+  /** Whether it is worth listing each group's rows. */
+  enum class used { once, often };
+
+  /** The indices are a column, and all below `groups`. */
+  grouping(view<int> indices, index groups, used how)
+      : indices_(std::move(indices)), groups_(groups), how_(how) {}
+
+  const view<int>& indices() const { return indices_; }
+  index groups() const { return groups_; }
+
+  /** Row g of C = the sum of V's rows in group g. C has a row for each group,
+   * and may have more. */
+  template <typename T>
+  void scatter_add(stream& on, const view<T>& C, const view<T>& V) const {
+    if (C.rows > groups_) fill(on, C.below(groups_), 0);
+    if (groups_ == 0 || C.empty()) return;
+    indices_.memory->will_be_read(on);
+    constexpr index few_groups = 32;
+    if (how_ == used::once && groups_ <= few_groups && V.cols == 1) {
+      return sum_columns(on, C.top(groups_).transpose(),
+                         {"x0 == j ? x1 : 0", indices_.repeat(groups_),
+                          full(on, V).repeat(groups_)});
     }
-    for (int i = 0; i < indices_.rows; ++i) order[next[group_of[i]]++] = i;
-    std::vector<level> levels;
-    while (!lists.empty()) levels.push_back(cut(on, lists));
-    order_ = send_indices(on, order);
-    levels_ = std::move(levels);
+    if (const std::lock_guard<std::mutex> lock(listing_); !lists_) {
+      const std::vector<int> group_of = download(on, indices_);
+      lists_ = std::make_unique<row_lists>(on, groups_, [&](const auto& f) {
+        for (int i = 0; i < indices_.rows; ++i) f({i, group_of[i]});
+      });
+    }
+    lists_->sum(on, C, V);
   }
 
+ private:
   view<int> indices_;
   index groups_;
   used how_;
-  mutable std::mutex listing_;  ///< the rest is made at first use
-  mutable view<int> order_;     ///< the rows, group by group
-  mutable std::vector<level> levels_;
+  mutable std::mutex listing_;
+  mutable std::unique_ptr<row_lists> lists_;  ///< made at first use
 };
 
 }  // namespace stan::math::gpu::detail

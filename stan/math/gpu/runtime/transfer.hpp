@@ -70,29 +70,32 @@ inline void transfer_directly(stream& on, cl_mem buffer, char* host,
   check(code, "clWaitForEvents");
 }
 
-/** Calls `use(memory)` with a staging buffer's. */
-template <typename Use>
-void with_staging_buffer(stream& on, Use use) {
-  staging_buffer staging = on.device().staging.take();
-  if (staging.mapped == nullptr) {
-    staging.buffer() =
+/** A staging buffer, which goes back to the device's pool when this ends. */
+class borrowed_staging {
+ public:
+  explicit borrowed_staging(stream& on)
+      : pool_(on.device().staging), staging_(pool_.take()) {
+    if (staging_.mapped != nullptr) return;
+    staging_.buffer() =
         on.create_buffer(staging_buffer::bytes, CL_MEM_ALLOC_HOST_PTR);
     on.call("clEnqueueMapBuffer", [&] {
       cl_int code = CL_SUCCESS;
-      staging.mapped = static_cast<char*>(clEnqueueMapBuffer(
-          on.handle(), staging.buffer(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-          staging_buffer::bytes, 0, nullptr, nullptr, &code));
+      staging_.mapped = static_cast<char*>(clEnqueueMapBuffer(
+          on.handle(), staging_.buffer(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+          0, staging_buffer::bytes, 0, nullptr, nullptr, &code));
       return code;
     });
   }
-  try {
-    use(staging.mapped);
-  } catch (...) {
-    on.device().staging.give_back(std::move(staging));
-    throw;
-  }
-  on.device().staging.give_back(std::move(staging));
-}
+  ~borrowed_staging() { pool_.give_back(std::move(staging_)); }
+  borrowed_staging(const borrowed_staging&) = delete;
+  borrowed_staging& operator=(const borrowed_staging&) = delete;
+
+  char* memory() const { return staging_.mapped; }
+
+ private:
+  staging_pool& pool_;
+  staging_buffer staging_;
+};
 
 /** Piece number `number` of a transfer, through a page-locked `slot`. */
 inline void transfer_piece(stream& on, cl_mem buffer, char* host,
@@ -134,18 +137,17 @@ inline void transfer_in_pieces(stream& on, cl_mem buffer, char* host,
           ? r.count * ((r.bytes - 1) / staging_buffer::bytes + 1)
           : (r.count - 1) / (staging_buffer::bytes / r.bytes) + 1;
   if (pieces == 1)
-    return with_staging_buffer(
-        on, [&](char* slot) { transfer_piece(on, buffer, host, r, 0, slot); });
+    return transfer_piece(on, buffer, host, r, 0,
+                          borrowed_staging(on).memory());
   const std::size_t workers = (std::min<std::size_t>)(4, pieces / 2);
   std::atomic<std::size_t> next{0};
   std::vector<std::exception_ptr> errors(workers);
   const auto work = [&, name = operation::name()](std::size_t worker) {
     const operation op(name);
     try {
-      with_staging_buffer(on, [&](char* slot) {
-        for (std::size_t number = next++; number < pieces; number = next++)
-          transfer_piece(on, buffer, host, r, number, slot);
-      });
+      const borrowed_staging slot(on);
+      for (std::size_t number = next++; number < pieces; number = next++)
+        transfer_piece(on, buffer, host, r, number, slot.memory());
     } catch (...) {
       errors[worker] = std::current_exception();
     }
@@ -165,15 +167,19 @@ inline void transfer_in_pieces(stream& on, cl_mem buffer, char* host,
   }
 }
 
+inline bool uses_staging(const device& d) {
+  return d.kind != device_class::cpu &&
+         d.info.largest_allocation >= staging_buffer::bytes;
+}
+
 /** With direction::to_device, the host's memory is only read. */
 inline void transfer(stream& on, cl_mem buffer, char* host,
                      const transfer_region& r) {
   const std::size_t bytes = r.bytes * r.count;
-  if (on.device().kind == device_class::cpu ||
-      on.device().info.largest_allocation < staging_buffer::bytes) {
-    transfer_directly(on, buffer, host, r);
-  } else {
+  if (uses_staging(on.device())) {
     transfer_in_pieces(on, buffer, host, r);
+  } else {
+    transfer_directly(on, buffer, host, r);
   }
   on.note_wait();
   (r.way == direction::to_device ? counters.bytes_to_device

@@ -24,7 +24,8 @@ transformed data {
 }
 parameters { real<lower=0> a, r; real c; vector[N] v; matrix[part == 7 ? N : 0, N] free; }
 model {
-  matrix[N, N] K = exp(-D / r);
+  // add_diag is not traced, so what uses K takes the functions of whole matrices.
+  matrix[N, N] K = add_diag(exp(-D / r), 0);
   if (part == 1) {  // device: every entry-by-entry function
     matrix[N, N] U = 0.1 + 0.8 * K;
     target += sum(abs(U - 0.5) + sqrt(U) + cbrt(U) + inv(U) + inv_sqrt(U) + inv_square(U) + square(U));

@@ -112,7 +112,7 @@ model {
     for (g in 1:3) y ~ multi_normal(zeros_vector(N), K[g]);
     for (A in table[2]) target += mean(A) * r;
     target += sum(K[:, 1, 2]) + size(K) + num_elements(table) + dims(table)[3] + sum(K[2, 3]);
-  } else if (part == 6) {  // loops that cannot be lifted
+  } else if (part == 6) {  // loops whose turns depend on each other
     matrix[N, N] A, B, C = a * D;
     real total = 0;
     for (i in 1:N) for (j in 1:N) A[i, j] = i == j ? 2 : 0.1 * Phi_approx(D[i, j] * r) / N;

@@ -116,7 +116,12 @@ STAN_MATH_GPU_SHARED bool goes_to_device(const estimate& e) {
     saved /= 2;
     const bool is_small = e.entries < threshold::measured_for_a_cpu *
                                           threshold::measured_for_a_cpu;
-    if (!must && (is_small || saved <= e.transfers)) return false;
+    // A CPU's driver takes up to three times as long over a row as Stan, and
+    // chains share the cores.
+    const bool lacks_cores =
+        e.is_on_rows && current_device().info.compute_units < 8;
+    if (!must && (is_small || lacks_cores || saved <= e.transfers))
+      return false;
   }
   balance::get().time_saved += saved;
   return true;

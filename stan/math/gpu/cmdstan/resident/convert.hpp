@@ -80,15 +80,6 @@ decltype(auto) host(site& at, X&& x) {
   return resident::host(std::forward<X>(x));
 }
 
-/** Marks the site if it fills a large matrix. */
-template <typename... X>
-void mark_if_large(site& at, fate f, const X&... x) {
-  const auto matters = [](const auto& A) {
-    return is_large(A.rows(), A.cols());
-  };
-  if ((resident::has_matrix(x, matters) || ...)) mark(at, f);
-}
-
 /** x as R, which is a resident matrix or an array of them. */
 template <typename R, typename X>
 R convert(X&& x) {

@@ -213,17 +213,6 @@ void assign(std::vector<X>& x, Y&& y, const char* name, const I& i,
   }
 }
 
-/** The matrix that single indices pick from an array, to assign to. */
-template <typename T>
-matrix<T>& element(matrix<T>& A) {
-  return A;
-}
-
-template <typename X, typename... More>
-auto& element(std::vector<X>& x, int i, More... more) {
-  return resident::element(x.at(i - 1), more...);
-}
-
 template <typename X>
 auto deep_copy(X&& x) {
   if constexpr (is_resident<X>) {

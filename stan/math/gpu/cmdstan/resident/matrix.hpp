@@ -72,6 +72,11 @@ class matrix {
                           : place::host;
   }
 
+  /** Where the entries lie, if they are a model's data. */
+  const double* data_address() const {
+    return diagonal_changed_ ? nullptr : data_;
+  }
+
   const host_matrix<T>& on_host() const { return host_ ? *host_ : fetch(); }
 
   /** The entries on the host, for a change that the device will not see. */

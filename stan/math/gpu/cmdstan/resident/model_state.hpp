@@ -8,10 +8,14 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cstddef>
 #include <exception>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
+#include <ostream>
+#include <sstream>
 #include <type_traits>
 #include <unordered_set>
 #include <utility>
@@ -80,6 +84,12 @@ class model_data {
   std::map<std::pair<const void*, index>, std::optional<term>> copies_;
 };
 
+class tracer;
+
+/** Thrown to start an evaluation again. stanc's code does not catch it, as it
+ * is no std::exception. */
+struct start_again {};
+
 /**
  * Every entry point has a device version beside Stan's own. The first
  * evaluation that uses the device shows whether that gains. If it does not, or
@@ -93,6 +103,8 @@ class model_state {
     print_profile_at_exit();
     (data_.add(data), ...);
   }
+
+  std::shared_ptr<tracer> traces;
 
   /** Starts every evaluation. */
   bool tries_device(entry_point entry) const {
@@ -123,6 +135,46 @@ class model_state {
     /** A gpu_ function may be called outside one. */
     static bool is_under_way() { return current() != nullptr; }
     static model_data& data() { return current()->model_.data_; }
+    static evaluation& innermost() { return *current(); }
+
+    /** None, once the statements are to run as Stan has them. */
+    tracer* traces() const { return defers_ ? model_.traces.get() : nullptr; }
+
+    /** A deferred statement has met what only Stan can judge. */
+    [[noreturn]] void repeat_on_host() {
+      defers_ = false;
+      balance::get().was_repeated = true;
+      throw start_again{};
+    }
+
+    bool skipped_checks = false;  ///< which come before the exception in flight
+    bool device_failed = false;
+
+    /**
+     * Gives `f(stream)`, which may have to be called again, after `undo()`.
+     * Only the last call's prints reach `out`.
+     */
+    template <typename F, typename Undo>
+    auto run(std::ostream* out, F f, Undo undo) {
+      auto& stack = ChainableStack::instance_->var_stack_;
+      for (const std::size_t start = stack.size();; stack.resize(start)) {
+        {
+          held_prints prints(out);
+          try {
+            return f(prints.stream());
+          } catch (const start_again&) {
+            if (defers_) balance::get().time_saved = 0;
+          } catch (const std::exception&) {
+            if (!std::exchange(skipped_checks, false) || device_failed) throw;
+            defers_ = false;
+          }
+          prints.out = nullptr;
+        }
+        sent_.clear();
+        skipped_checks = false;
+        undo();
+      }
+    }
 
     /** Entries on the device. Variables that this evaluation has sent already
      * are not sent again. */
@@ -140,6 +192,20 @@ class model_state {
     }
 
    private:
+    struct held_prints {
+      explicit held_prints(std::ostream* to) : out(to) {
+        if (out != nullptr) text.copyfmt(*out);
+      }
+      ~held_prints() {
+        if (out != nullptr && text.tellp() > 0)
+          *out << text.str() << std::flush;
+      }
+      std::ostream* stream() { return out != nullptr ? &text : nullptr; }
+
+      std::ostream* out;
+      std::ostringstream text;
+    };
+
     static evaluation*& current() {
       thread_local evaluation* innermost = nullptr;
       return innermost;
@@ -148,6 +214,7 @@ class model_state {
     model_state& model_;
     entry_point entry_;
     evaluation* outer_;
+    bool defers_ = true;
     int exceptions_ = std::uncaught_exceptions();
     std::map<const vari*, std::pair<vari**, std::optional<term>>>
         sent_;  ///< by their first nodes
@@ -169,8 +236,8 @@ class model_state {
         entry, found.used_device
                    ? "a first trial showed that the device would not gain on "
                      "work of this size"
-                   : text("no matrix of order ", threshold::get().order,
-                          " or more has work that would gain from the device"));
+                   : "no loop, vector or matrix is large enough to gain from "
+                     "the device");
   }
 
   std::atomic<int>& trials_left(entry_point entry) const {

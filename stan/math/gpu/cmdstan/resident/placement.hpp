@@ -53,6 +53,10 @@ inline constexpr double moving_a_double = 1.5;
 inline constexpr double reaching_an_entry = 2;  ///< more than Stan takes
 inline constexpr double declining_a_call = 200;
 inline constexpr double a_flop = 0.1;
+inline constexpr double a_traced_operation = 10;
+inline constexpr double a_pass_on_a_gpu = 0.05;  ///< for each entry
+inline constexpr double a_kernels_step = 10;  ///< which a row takes one after another
+inline constexpr double a_queued_launch = 8e3;
 inline constexpr double a_step_on_a_gpu = 25e3;
 inline constexpr double a_step_on_a_cpu = 150e3;
 }  // namespace time_of
@@ -98,6 +102,7 @@ struct estimate {
   double transfers = 0;   ///< to run it on the device
   int steps = 2;          ///< there
   bool has_operand_on_device = false;
+  bool is_on_rows = false;  ///< traced work whose results go to the host
 };
 
 /** Whether the operation goes to the device, which is then open. */

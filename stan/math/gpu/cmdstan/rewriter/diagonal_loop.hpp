@@ -1,59 +1,61 @@
-// Lifts the loop that adds to a diagonal.
+// Finds the loop that adds to a diagonal, which needs no pass over the matrix.
 #ifndef STAN_MATH_GPU_CMDSTAN_REWRITER_DIAGONAL_LOOP_HPP_
 #define STAN_MATH_GPU_CMDSTAN_REWRITER_DIAGONAL_LOOP_HPP_
 
+#include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "stan/math/gpu/cmdstan/rewriter/fields.hpp"
+#include "stan/math/gpu/cmdstan/rewriter/expressions.hpp"
+#include "stan/math/gpu/cmdstan/rewriter/idioms.hpp"
 
 namespace stan::math::gpu::detail::rewriter {
 
-/**
- * For `for (i in a:b) A[i, i] += x`, a call that is true if it has done that on
- * the device; nothing for any other loop. Those fetch the diagonal.
- */
-inline std::string lifted_diagonal(const statement& loop, const model& m,
-                                   expression_translator& expressions,
-                                   const std::string& what) {
+/** For `for (i in a:b) A[i, i] += x`, where A is resident, x. Else null. */
+inline const expression* added_to_diagonal(
+    const statement& loop, const expression_translator& expressions) {
   const std::vector<statement>& body = loop.body[0].body;
-  if (body.size() != 2 || body[0].kind != statement::location ||
-      body[1].kind != statement::evaluation)
-    return "";
-  const expression& e = body[1].values[0];
-  if (!e.calls("stan::model::assign") || e.operands.size() != 5) return "";
-  const entry_access target(e);
-  const std::string& name = target.container.text;
-  if (!target.is_entry || !target.row.is(loop.name) ||
-      !target.column.is(loop.name) ||
-      !expressions.variables[name].is_resident ||
-      !expressions.variables[name].type.is(shape::matrix))
-    return "";
+  const auto a = body.size() == 2 ? assignment::in(body[1]) : std::nullopt;
+  const auto is_counter = [&](const expression& i) {
+    return is_single_index(i) && i.operands[0].is(loop.name);
+  };
+  if (!a || a->indices.size() != 2 ||
+      !std::all_of(a->indices.begin(), a->indices.end(), is_counter))
+    return nullptr;
+  const auto A = expressions.variables.find(a->name);
+  const expression& sum = bare(a->source);
+  if (A == expressions.variables.end() || !A->second.is_resident ||
+      !A->second.type.is(shape::matrix) || sum.kind != expression::infix ||
+      sum.text != "+")
+    return nullptr;
+  const std::size_t old = a->is_read_by(sum.operands[0]) ? 0 : 1;
+  const expression& x = sum.operands[1 - old];
+  // It may be worked out once for all turns, so it must not draw, print or add
+  // to the target.
+  const bool has_effects = loop.values[0].mentions("pstream__") ||
+                           loop.values[1].mentions("pstream__") ||
+                           x.mentions("pstream__") ||
+                           x.mentions("base_rng__") || x.mentions("lp__");
+  return a->is_read_by(sum.operands[old]) && !x.mentions(a->name) &&
+                 !has_effects
+             ? &x
+             : nullptr;
+}
 
-  const expression& sum = e.operands[1].kind == expression::group
-                              ? e.operands[1].operands[0]
-                              : e.operands[1];
-  if (sum.kind != expression::infix || sum.text != "+") return "";
-  const std::size_t own = sum.operands[0].mentions(name) ? 0 : 1;
-  const expression &old = sum.operands[own], &x = sum.operands[1 - own];
-  if (!old.calls("stan::model::rvalue") || !old.operands[0].is(name) ||
-      !entry_access(old).row.is(loop.name) ||
-      !entry_access(old).column.is(loop.name) || x.mentions(name))
-    return "";
-  try {
-    field_translator fields(m, expressions, {loop.name, "j__"});
-    for (const expression& bound : loop.values) fields.require_pure(bound);
-    return "gpu__::lift_diagonal(" +
-           joined({expressions.site(what), name,
-                   expressions.on_host(loop.values[0]),
-                   expressions.on_host(loop.values[1]),
-                   x.mentions(loop.name) ? "true" : "false",
-                   fields.lambda(x)}) +
-           ")";
-  } catch (const not_liftable&) {
-    return "";
-  }
+/** A call that is true if it has done that loop's work on the device. */
+inline std::string diagonal_call(const statement& loop, const expression& x,
+                                 expression_translator& expressions,
+                                 const std::string& site) {
+  return "gpu__::add_to_diagonal(" +
+         joined({site, loop.body[0].body[1].values[0].operands[0].text,
+                 expressions.on_host(loop.values[0]),
+                 expressions.on_host(loop.values[1]),
+                 x.mentions(loop.name) ? "true" : "false",
+                 "[&](int " + loop.name + ") { return stan::math::eval(" +
+                     expressions.on_host(x) + "); }"}) +
+         ")";
 }
 
 }  // namespace stan::math::gpu::detail::rewriter

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "stan/math/gpu/cmdstan/rewriter/functions.hpp"
+#include "stan/math/gpu/cmdstan/rewriter/idioms.hpp"
 #include "stan/math/gpu/cmdstan/rewriter/model.hpp"
 #include "stan/math/gpu/cmdstan/rewriter/report.hpp"
 
@@ -19,7 +20,7 @@ namespace stan::math::gpu::detail::rewriter {
 struct variable {
   stan_type type;
   bool is_resident = false;  ///< or may be, for a function's argument
-  bool is_data = false;      ///< and so never on the autodiff stack
+  bool is_integer = false;   ///< or an array of them
 };
 
 struct translation {
@@ -42,8 +43,6 @@ struct findings {
       stan_functions;  ///< and whether each takes `propto`
   std::vector<std::pair<std::string, std::string>>
       sites;  ///< what, and at which line
-  std::set<std::string>
-      host_bodies;  ///< functions such as reduce_sum that the program calls
   int device_calls = 0;
 
   /** The code for the site at which the running model notes what became of
@@ -67,8 +66,7 @@ class expression_translator {
  public:
   expression_translator(const model& m, findings& found)
       : model_(m), found_(found) {
-    for (const auto& [name, type] : m.data)
-      variables[name] = {type, false, true};
+    for (const auto& [name, type] : m.data) variables[name] = {type};
   }
 
   /** Stan allows no shadowing, so the latest declaration of a name is the one.
@@ -127,8 +125,6 @@ class expression_translator {
                                 purpose) +
            ", " + x.code + ")";
   }
-
-  std::string site(const std::string& what) { return found_.site(what); }
 
   std::string on_host(const expression& e) {
     return on_host(translate(e), "this statement");
@@ -202,24 +198,16 @@ class expression_translator {
                                 : plain == "std::forward_as_tuple" ? "a tuple"
                                 : name.empty()                     ? plain
                                                                    : name;
-    std::string code = compose(e, on_host(parts, purpose));
-    if (is_one_of(name, {"reduce_sum", "reduce_sum_static", "map_rect"})) {
-      found_.host_bodies.insert(name);
-      code =
-          "(gpu__::mark(" +
-          found_.reported_site("all that " + name + " calls runs on the host") +
-          ", gpu__::fate::on_host), " + code + ")";
-    }
-    return {code, type, false, purpose};
+    return {compose(e, on_host(parts, purpose)), type, false, purpose};
   }
 
   /** An argument as it was before --use-opencl sent it to Stan's own backend.
    */
   translation without_opencl(const expression& e, const translation& given) {
-    constexpr std::string_view mark = "_opencl__";
     if (math_name(e) == "to_matrix_cl") return translate(e.operands.at(0));
-    if (e.kind != expression::atom || !ends_with(e.text, mark)) return given;
-    return translate({e.kind, e.text.substr(0, e.text.size() - mark.size())});
+    return e.kind == expression::atom
+               ? translate({e.kind, variable_named(e.text)})
+               : given;
   }
 
   /** It is not resident if the function has no device version for these

@@ -159,15 +159,6 @@ inline gives result_of(const std::string& name, std::size_t count) {
              : gives::unknown;
 }
 
-inline stan_type product_type(stan_type a, stan_type b) {
-  if (a.is(shape::scalar)) return b;
-  if (b.is(shape::scalar)) return a;
-  if (a.is(shape::unknown) || b.is(shape::unknown)) return {};
-  if (a.is(shape::row))
-    return {b.is(shape::column) ? shape::scalar : shape::row};
-  return {b.is(shape::column) ? shape::column : shape::matrix};
-}
-
 inline stan_type result_type(const std::string& name,
                              const std::vector<stan_type>& of) {
   const auto any = [&](shape s) {

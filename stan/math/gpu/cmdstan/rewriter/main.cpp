@@ -32,10 +32,8 @@ int main(int count, char** arguments) try {
     const auto model =
         rewriter::rewrite(source, std::getenv("SMG_ANY_SIGNS") != nullptr);
     if (model.source.empty()) {
-      std::cout << "it has no work for the device";
-      for (const std::string& name : model.host_bodies)
-        std::cout << ", and all that " << name << " calls runs on the host";
-      std::cout << "\n";
+      std::cout << "it has no work for the device"
+                << model.notes.first_on_host() << "\n";
       return 1;
     }
     std::cout << model.notes;

@@ -2,6 +2,7 @@
 #ifndef STAN_MATH_GPU_CMDSTAN_REWRITER_MODEL_HPP_
 #define STAN_MATH_GPU_CMDSTAN_REWRITER_MODEL_HPP_
 
+#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <string>
@@ -32,6 +33,15 @@ struct function {
   std::size_t body_end = 0;
 
   bool is_defined() const { return body.kind == statement::block; }
+
+  /** The count of the parameters before those that stanc adds. */
+  std::size_t users_parameters() const {
+    return std::count_if(
+        parameters.begin(), parameters.end(), [](const parameter& p) {
+          return !is_one_of(p.name,
+                            {"base_rng__", "lp__", "lp_accum__", "pstream__"});
+        });
+  }
 };
 
 struct model {
@@ -126,7 +136,8 @@ inline void read_class(cursor& in, model& m) {
   in.place += 2;
   while (in.peek() != "public") {
     const std::string type = parser(in).name();
-    if (!ends_with(in.peek(), "__")) m.data[in.peek()] = type_of(type);
+    if (!ends_with(in.peek(), "__") || ends_with(in.peek(), "dim__"))
+      m.data[in.peek()] = type_of(type);
     in.seek(";");
     in.next();
   }

@@ -36,6 +36,14 @@ class parser {
   }
 
   statement next_statement() {
+    const std::size_t offset = in_.offset();
+    statement s = any_statement();
+    s.offset = offset;
+    return s;
+  }
+
+ private:
+  statement any_statement() {
     const std::size_t first = in_.place;
     if (in_.accept("{")) {
       statement all{statement::block};
@@ -71,7 +79,6 @@ class parser {
     return declaration_or_evaluation();
   }
 
- private:
   statement verbatim(std::size_t first) {
     in_.seek(";");
     in_.next();

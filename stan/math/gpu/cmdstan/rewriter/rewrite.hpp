@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <map>
 #include <set>
+#include <sstream>
 #include <string>
 #include <utility>
 #include <vector>
@@ -19,7 +20,6 @@ struct rewritten {
   std::string source;  ///< nothing, if the device has no work in the model
   report notes;
   bool draws_may_use_device = false;  ///< where the density does not
-  std::set<std::string> host_bodies = {};
 };
 
 /** A later stanc is tried, since a change that matters fails to parse or to
@@ -64,7 +64,7 @@ inline std::string device_functions_of(const model& m, findings& found) {
         const function& g = overload->second;
         if (g.is_defined()) {
           definitions += device_signature(g) +
-                         statement_translator(m, g, found).translate(g.body);
+                         statement_translator(m, g, found).function_body();
         } else {
           declarations += device_signature(g) + ";\n";
         }
@@ -108,25 +108,40 @@ inline std::string stan_functions_of(const findings& found) {
 
 /** The start of an entry point, which may hand over to its device version. */
 inline std::string hand_over(const std::string& entry) {
+  const bool draws = entry == "outputs";
   const std::string call =
-      entry == "outputs"
-          ? "(base_rng__, reals__, integers__, vars__, "
-            "emit_transformed_parameters__, "
-            "emit_generated_quantities__, pstream__)"
-          : "<propto__, jacobian__>(reals__, integers__, pstream__)";
+      draws ? "(base_rng__, reals__, integers__, vars__, "
+              "emit_transformed_parameters__, emit_generated_quantities__, "
+              "prints__)"
+            : "<propto__, jacobian__>(reals__, integers__, prints__)";
+  const std::string undo =
+      draws ? "[&, before__ = base_rng__] { base_rng__ = before__; "
+              "std::fill_n(vars__.data(), vars__.size(), "
+              "std::numeric_limits<double>::quiet_NaN()); }"
+            : "[] {}";
   return "\nif constexpr (gpu__::is_real<stan::scalar_type_t<VecR>>) {\n"
          "if (gpu_model__.tries_device(gpu__::entry_point::" +
          entry +
          ")) {\n"
-         "const gpu__::model_state::evaluation evaluation__(gpu_model__, "
+         "gpu__::model_state::evaluation evaluation__(gpu_model__, "
          "gpu__::entry_point::" +
          entry +
          ");\n"
          "Eigen::Map<const Eigen::Matrix<stan::scalar_type_t<VecR>, -1, 1>> "
          "reals__(params_r__.data(), params_r__.size());\n"
          "std::vector<int> integers__;\n"
+         "return evaluation__.run(pstream__, [&](std::ostream* prints__) { "
          "return device_" +
-         entry + "__" + call + ";\n}\n}\n";
+         entry + "__" + call + "; }, " + undo + ");\n}\n}\n";
+}
+
+/** stanc's C++ as a string, which the tracer reads as the model runs. */
+inline std::string source_as_text(const std::string& source) {
+  std::string code = "static const char gpu_source__[] =\n";
+  std::istringstream lines(source);
+  for (std::string line; std::getline(lines, line);)
+    code += literal(line) + " \"\\n\"\n";
+  return code + ";\n";
 }
 
 inline rewritten rewrite(std::string source, bool any_signs = false) {
@@ -144,11 +159,11 @@ inline rewritten rewrite(std::string source, bool any_signs = false) {
     additions[f.body_start] = hand_over(entries[k]);
     additions[f.body_end + 1] =
         "\n" + device_signature(f) +
-        statement_translator(m, f, found).translate(f.body);
+        statement_translator(m, f, found).function_body();
     known_so_far[k] = found.sites.size() + found.user_functions.size();
   }
   const std::string functions = device_functions_of(m, found);
-  if (found.device_calls == 0) return {"", {}, false, found.host_bodies};
+  if (found.device_calls == 0) return {"", found.notes};
 
   std::vector<std::string> data;
   data.reserve(m.data.size());
@@ -157,11 +172,12 @@ inline rewritten rewrite(std::string source, bool any_signs = false) {
       "#include \"stan/math/gpu/cmdstan/resident.hpp\"\n"
       "namespace gpu__ = stan::math::gpu::detail::resident;\n" +
       declarations_of(found);
-  additions[m.class_start] =
-      sites_of(found) + stan_functions_of(found) + functions;
+  additions[m.class_start] = source_as_text(source) + sites_of(found) +
+                             stan_functions_of(found) + functions;
   additions[m.members_end] = "mutable gpu__::model_state gpu_model__;\n";
   additions[m.constructor_end] =
-      "gpu_model__.add_data(" + joined(data) + ");\n";
+      "gpu_model__.add_data(" + joined(data) +
+      ");\ngpu_model__.traces = gpu__::make_tracer(gpu_source__);\n";
   for (auto last = additions.rbegin(); last != additions.rend(); ++last)
     source.insert(last->first, last->second);
   return {source, found.notes, known_so_far[2] > known_so_far[1]};

@@ -3,12 +3,15 @@
 #define STAN_MATH_GPU_CMDSTAN_REWRITER_STATEMENTS_HPP_
 
 #include <algorithm>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "stan/math/gpu/cmdstan/rewriter/diagonal_loop.hpp"
-#include "stan/math/gpu/cmdstan/rewriter/loops.hpp"
+#include "stan/math/gpu/cmdstan/rewriter/draws.hpp"
+#include "stan/math/gpu/cmdstan/rewriter/offers.hpp"
+#include "stan/math/gpu/cmdstan/rewriter/recursion.hpp"
 
 namespace stan::math::gpu::detail::rewriter {
 
@@ -19,13 +22,174 @@ class statement_translator {
         function_(f),
         found_(found),
         notes_(found.notes),
-        expressions_(m, found) {
+        expressions_(m, found),
+        offers_(m, f, expressions_) {
     for (const parameter& p : f.parameters)
       expressions_.variables[p.name] = {
           p.type, p.is_template && p.type.has_matrices(), p.is_integer};
   }
 
+  std::string function_body() {
+    std::string start, rest;
+    bool has_started = false;
+    for (const statement& s : function_.body.body) {
+      has_started |= s.kind == statement::guarded;
+      (has_started ? rest : start) += translate(s);
+    }
+    return "{\n" + start + offers_.declaration() + rest +
+           (function_.result == "void" ? offers_.settlement() : "") + "}\n";
+  }
+
+ private:
+  /** Outside the host's loops, each statement is offered to the device or
+   * prepared for. */
   std::string translate(const statement& s) {
+    if (is_inside_ || (s.values.empty() && s.kind != statement::result))
+      return on_host(s) + (!is_inside_ && s.kind == statement::declaration
+                               ? offers_.forget(s)
+                               : "");
+    const survey whole(model_, s);
+    if (const auto parts = draw_splitter(model_, expressions_).split(s)) {
+      const survey rest(model_, parts->for_device);
+      if (offers_.can_hold(whole) && rest.obstacle().empty())
+        return with_draws(s, *parts, rest);
+    }
+    if (is_offered(s, whole)) return offered(s, whole);
+    if (s.kind == statement::branch) {
+      const std::string before = offers_.prepare(
+          s, survey(model_, {statement::evaluation, "", "", s.values}));
+      return before + on_host(s);
+    }
+    if (offers_.can_hold(whole) && offers_.may_be_long(whole) &&
+        device_functions.count(whole.lacking) == 0 && !whole.returns &&
+        !is_one_of(whole.lacking, {"", "stan_print"}) && !has_matrix(whole))
+      notes_.say_of_long_data(
+          "this runs on the host, since " + whole.obstacle(), true);
+    const std::string before = offers_.prepare(s, whole);
+    return before + inside(s) +
+           (s.kind == statement::declaration ? offers_.forget(s) : "");
+  }
+
+  bool has_matrix(const survey& s) const {
+    return offers_.has_variable(s,
+                                [](stan_type t) { return t.has_matrices(); });
+  }
+
+  /** A loop is offered in spite of an obstacle, so that a run can say how long
+   * it was. */
+  bool is_offered(const statement& s, const survey& whole) const {
+    if (!offers_.can_hold(whole) || whole.returns || whole.reads_target)
+      return false;
+    if (s.kind == statement::for_loop) return true;
+    if (!whole.lacking.empty() || s.kind == statement::while_loop || speaks(s))
+      return false;
+    if (s.kind == statement::declaration)
+      return is_constructor(s.values[0]) &&
+             type_of(s.text).element != shape::unknown;
+    if (s.kind != statement::branch)
+      return offers_.may_be_long(whole) || offers_.may_read_deferred(whole);
+    // The host takes a branch, unless that would cost it a pass over long data,
+    // as in a truncation.
+    return offers_.may_read_deferred(
+               survey(model_, {statement::evaluation, "", "", s.values})) ||
+           s.values[0].has([](const expression& e) {
+             return is_one_of(math_name(e), {"min", "max"}) &&
+                    e.operands.size() == 1;
+           });
+  }
+
+  std::string offered(const statement& s, const survey& whole) {
+    if (s.kind == statement::declaration) {
+      const std::string code = declaration(s);
+      const std::size_t sign = code.find(" = ");
+      return code.substr(0, sign) + ";\nif (!" +
+             offers_.offer(s, whole, "single", {s.name}) + ") " + s.name +
+             code.substr(sign) + ";\n";
+    }
+    const bool is_loop = s.kind == statement::for_loop &&
+                         added_to_diagonal(s, expressions_) == nullptr;
+    const bool is_work = s.kind != statement::evaluation || assignment::in(s) ||
+                         adds_to_target(s.values[0]) ||
+                         math_name(s.values[0]).empty();
+    const std::string step = is_loop ? loop_step()
+                             : is_work
+                                 ? "single, &" + found_.site(notes_.line())
+                                 : "single";
+    const bool is_explained = is_loop && report_loop(s, whole);
+    if (!is_loop && is_work && offers_.may_be_long(whole)) {
+      ++found_.device_calls;
+      if (s.kind != statement::for_loop) notes_.say_of_long_data("", false);
+    }
+    const std::string condition = offers_.offer(s, whole, step);
+    const bool was_explained =
+        std::exchange(expressions_.in_explained_loop, is_explained);
+    const std::string code = "if (!" + condition + ") {\n" + inside(s) + "}\n";
+    expressions_.in_explained_loop = was_explained;
+    return code;
+  }
+
+  std::string with_draws(const statement& s, const split_draws& parts,
+                         const survey& rest) {
+    std::string code = "{\n";
+    for (const std::string& name : parts.holders) {
+      code += "std::vector<double> " + name + ";\n";
+      expressions_.variables[name] = {{shape::scalar, 1}};
+    }
+    const bool is_loop = s.kind == statement::for_loop;
+    if (is_loop) report_loop(parts.for_device, rest);
+    if (!is_loop) notes_.say_of_long_data("", false);
+    ++found_.device_calls;
+    const std::string step =
+        (is_loop ? loop_step() : "single, &" + found_.site(notes_.line())) +
+        ", true";
+    code += "if (" + offers_.offer(s, rest, step, parts.holders) + ") {\n";
+    const auto host_step = [&](statement part, std::size_t number) {
+      part.offset += number;  // which makes it a step of its own
+      const std::string before = offers_.prepare(part, survey(model_, part));
+      return before + inside(part);
+    };
+    code += host_step(parts.for_host, 1) + "} else {\n";
+    return code + host_step(s, 2) + "}\n}\n";
+  }
+
+  std::string loop_step() {
+    return "loop, &" + found_.site("the loop at " + notes_.line());
+  }
+
+  /** Whether the device may run it. */
+  bool report_loop(const statement& s, const survey& whole) {
+    std::set<std::string>
+        carriers;  // the tracer works out the values of a running index
+    for (const std::string& name : whole.assigned) {
+      const variable& x = expressions_.variables[name];
+      if (!x.is_integer || !x.type.is(shape::scalar)) carriers.insert(name);
+    }
+    const std::string obstacle = whole.obstacle(),
+                      carried = carried_by(s, carriers);
+    found_.device_calls += obstacle.empty() ? 1 : 0;
+    notes_.say_of_long_data(
+        !obstacle.empty() ? "this loop runs on the host, since " + obstacle
+        : carried.empty()
+            ? "this loop runs on the device"
+            : "this loop runs on the host if it has over " +
+                  std::to_string(graph::trace::longest_recursion) +
+                  " turns, since each reads " + carried +
+                  ", which an earlier turn set",
+        !obstacle.empty() || !carried.empty());
+    return obstacle.empty();
+  }
+
+  /** The host's code for a statement whose parts are not offered, but for its
+   * loops. */
+  std::string inside(const statement& s) {
+    is_inside_ = true;
+    std::string code =
+        s.kind == statement::for_loop ? host_loop(s) : on_host(s);
+    is_inside_ = false;
+    return code;
+  }
+
+  std::string on_host(const statement& s) {
     switch (s.kind) {
       case statement::location:
         notes_.move_to(model_.locations.at(
@@ -52,7 +216,7 @@ class statement_translator {
                                   : code + "else " + translate(s.body[1]);
       }
       case statement::for_loop:
-        return for_loop(s);
+        return inner_loop(s);
       case statement::while_loop: {
         const std::string head =
             "while (" + reported(expressions_.on_host(s.values[0])) + ") ";
@@ -65,7 +229,6 @@ class statement_translator {
     }
   }
 
- private:
   /** The functions that have gone to the device since the last report. */
   std::string take_device_calls() {
     std::vector<std::string> distinct;
@@ -154,7 +317,7 @@ class statement_translator {
   void report_assignment(const expression& e, stan_type part,
                          const translation& x) {
     const std::string& name = e.operands[0].text;
-    const entry_access a(e);
+    const std::size_t count = e.operands.size();
     if (part.has_matrices() && x.is_resident) {
       const std::string calls = take_device_calls();
       notes_.say(name + " stays on the device" +
@@ -163,17 +326,16 @@ class statement_translator {
       if (e.operands[1].kind == expression::call &&
           !e.operands[1].calls("stan::model::rvalue"))
         notes_.say(name + " is made on the host, by " + x.subject);
-    } else if (part.is(shape::scalar) && code_of(a.row) == code_of(a.column)) {
+    } else if (part.is(shape::scalar) && code_of(e.operands[count - 2]) ==
+                                             code_of(e.operands[count - 1])) {
       if (!expressions_.in_explained_loop)
         notes_.say(name + " stays on the device while its diagonal is set");
     } else if (!expressions_.in_explained_loop) {
-      notes_.say(
-          name +
-          (expressions_.loop_depth > 0
-               ? " is filled on the host, since this loop cannot be lifted"
-           : part.is(shape::scalar)
-               ? " comes back to the host, to have an entry set"
-               : " gets a row or column from the host"));
+      notes_.say(name + (expressions_.loop_depth > 0
+                             ? " is filled on the host, by this loop"
+                         : part.is(shape::scalar)
+                             ? " comes back to the host, to have an entry set"
+                             : " gets a row or column from the host"));
     }
   }
 
@@ -186,57 +348,52 @@ class statement_translator {
 
   std::string host_loop(const statement& s) {
     expressions_.variables[s.name] = {{shape::scalar}, false, true};
+    const expression* added = added_to_diagonal(s, expressions_);
+    const std::string shortcut =
+        added == nullptr
+            ? ""
+            : "if (!" +
+                  diagonal_call(
+                      s, *added, expressions_,
+                      found_.site("the diagonal's loop at " + notes_.line())) +
+                  ") ";
     const std::string head = reported(
         "for (int " + s.name + " = " + expressions_.on_host(s.values[0]) +
         "; " + s.name + " <= " + expressions_.on_host(s.values[1]) + "; ++" +
         s.name + ") ");
-    return head + loop_body(s);
+    outer_loops_.push_back(&s);
+    const std::string body = loop_body(s);
+    outer_loops_.pop_back();
+    return shortcut + head + body;
   }
 
-  std::string for_loop(const statement& s) {
-    const std::string line = notes_.line();
-    if (const std::string call = lifted_diagonal(
-            s, model_, expressions_, "the diagonal's loop at " + line);
-        !call.empty())
-      return "if (!" + call + ") {\n" + host_loop(s) + "}\n";
-    double_loop loop(s, model_, expressions_);
-    if (expressions_.in_explained_loop || !loop.fills_a_matrix())
+  /** A loop inside a statement that the host runs. */
+  std::string inner_loop(const statement& s) {
+    const survey whole(model_, s);
+    if (!offers_.can_hold(whole) || !whole.obstacle().empty() ||
+        added_to_diagonal(s, expressions_) != nullptr)
       return host_loop(s);
-    const report place = notes_;
-    const std::string site = found_.site("the loop at " + line);
-    std::string remark;
-    try {
-      std::string code;
-      {
-        const report::silence quiet(notes_);
-        const std::string otherwise =
-            host_loop(s);  // it declares the loop's names
-        code =
-            "if (!" +
-            loop.lifted(
-                site, [&](const statement& part) { return translate(part); }) +
-            ") {\n" + otherwise + "}\n";
-        take_device_calls();
-      }
-      notes_ = place;
-      ++found_.device_calls;
-      notes_.say(loop.written() + " stays on the device, which runs this loop");
-      return code;
-    } catch (const not_liftable& reason) {
-      take_device_calls();
-      notes_ = place;
-      remark =
-          "gpu__::mark_if_large(" +
-          found_.reported_site(
-              loop.written() +
-              " is filled on the host: this loop cannot be lifted, since " +
-              reason.what()) +
-          ", gpu__::fate::on_host, " + loop.written() + ");\n";
+    std::string condition = "(";
+    for (const statement* outer : outer_loops_) {
+      // Each value of an outer index would need kernels of its own.
+      const survey bounds(model_,
+                          {statement::evaluation, "", "", outer->values});
+      if (whole.mentioned.count(outer->name) != 0 && bounds.lacking.empty() &&
+          bounds.mentioned.count("pstream__") == 0)
+        condition += expressions_.on_host(outer->values[1]) + " < " +
+                     expressions_.on_host(outer->values[0]) +
+                     " + gpu__::most_variants && ";
     }
-    expressions_.in_explained_loop = true;
-    std::string code = host_loop(s);
-    expressions_.in_explained_loop = false;
-    return "{\n" + remark + code + "}\n";
+    condition += offers_.offer_alone(s, whole, loop_step()) + ")";
+    const bool is_explained =
+        expressions_.in_explained_loop ||
+        (survey(model_, s.body[0]).has_loop && report_loop(s, whole));
+    const bool was_explained =
+        std::exchange(expressions_.in_explained_loop, is_explained);
+    const std::string code =
+        "if (!" + condition + ") {\n" + host_loop(s) + "}\n";
+    expressions_.in_explained_loop = was_explained;
+    return code;
   }
 
   const model& model_;
@@ -244,6 +401,9 @@ class statement_translator {
   findings& found_;
   report& notes_;
   expression_translator expressions_;
+  offers offers_;
+  bool is_inside_ = false;
+  std::vector<const statement*> outer_loops_;
 };
 
 }  // namespace stan::math::gpu::detail::rewriter

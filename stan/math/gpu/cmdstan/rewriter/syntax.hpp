@@ -3,6 +3,7 @@
 #define STAN_MATH_GPU_CMDSTAN_REWRITER_SYNTAX_HPP_
 
 #include <algorithm>
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -65,6 +66,7 @@ struct statement {
   std::string name = {};
   std::vector<expression> values = {};
   std::vector<statement> body = {};
+  std::size_t offset = 0;  ///< in the source, which tells it from all others
 
   /** Calls f for this statement and each within it. */
   template <typename F>

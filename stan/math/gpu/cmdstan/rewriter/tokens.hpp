@@ -58,7 +58,6 @@ inline std::string replace_all(std::string text, std::string_view old,
   return text;
 }
 
-/** The length of the token that `rest` starts with. ">>" is two. */
 /** A C++ string literal for any text. */
 inline std::string literal(std::string_view text) {
   std::ostringstream out;
@@ -66,6 +65,7 @@ inline std::string literal(std::string_view text) {
   return out.str();
 }
 
+/** The length of the token that `rest` starts with. ">>" is two. */
 inline std::size_t token_length(std::string_view rest) {
   std::size_t n = 1;
   if (rest[0] == '"' || rest[0] == '\'') {

@@ -56,6 +56,15 @@ inline std::string resident_type(const std::string& code) {
                      ",-1,-1>", ">");
 }
 
+inline stan_type product_type(stan_type a, stan_type b) {
+  if (a.is(shape::scalar)) return b;
+  if (b.is(shape::scalar)) return a;
+  if (a.is(shape::unknown) || b.is(shape::unknown)) return {};
+  if (a.is(shape::row))
+    return {b.is(shape::column) ? shape::scalar : shape::row};
+  return {b.is(shape::column) ? shape::column : shape::matrix};
+}
+
 /** The type that is left after the indices from `first` on. */
 inline stan_type indexed(stan_type type, const std::vector<expression>& indices,
                          std::size_t first) {

@@ -46,6 +46,47 @@ inline std::vector<const char*> operation_sources() {
           tails_source,      counts_source, bessel_source};
 }
 
+/** Exactly, as a whole number times a power of two. */
+template <typename T>
+std::string literal(double value) {
+  const auto x = static_cast<T>(value);
+  if (!detail::is_finite(x))
+    return is_not_a_number(x) ? "(real)NAN"
+           : x > 0            ? "(real)INFINITY"
+                              : "(real)-INFINITY";
+  if (x == std::floor(x) && std::abs(x) < 1 << 24)
+    return "((real)" + std::to_string(static_cast<int>(x)) + ")";
+  int exponent = 0;
+  constexpr int digits = std::numeric_limits<T>::digits;
+  const auto whole = static_cast<std::uint64_t>(
+      std::ldexp(std::frexp(std::abs(x), &exponent), digits));
+  return text(x < 0 ? "(-0x" : "(0x", std::hex, whole, std::dec, "p",
+              exponent - digits, sizeof(T) == 4 ? "f)" : ")");
+}
+
+/**
+ * An operation's text, with `argument(k)` for each $k. Where rows share a call,
+ * `named(call)` stands for it.
+ */
+template <typename Argument, typename Named>
+std::string code_for(std::string_view pattern, Argument argument, Named named) {
+  const std::size_t close = pattern.find(").");
+  const bool shares = close != pattern.npos &&
+                      pattern.find('(') == pattern.rfind('(') &&
+                      pattern[0] != '$';
+  std::string code;
+  code.reserve(pattern.size() + 16);
+  for (std::size_t c = 0; c < pattern.size(); ++c) {
+    if (pattern[c] == '$') {
+      code += argument(pattern[++c] - '0');
+    } else {
+      code += pattern[c];
+    }
+    if (shares && c == close) code = named(code);
+  }
+  return code;
+}
+
 /** Adds steps to a formula, in their order, and knows the name of each. */
 template <typename T>
 class emitter {
@@ -62,57 +103,23 @@ class emitter {
   formula<T> made{""};
 
  private:
-  /** Exactly, as a whole number times a power of two. */
-  static std::string literal(double value) {
-    const auto x = static_cast<T>(value);
-    if (!detail::is_finite(x))
-      return is_not_a_number(x) ? "(real)NAN"
-             : x > 0            ? "(real)INFINITY"
-                                : "(real)-INFINITY";
-    if (x == std::floor(x) && std::abs(x) < 1 << 24)
-      return "((real)" + std::to_string(static_cast<int>(x)) + ")";
-    int exponent = 0;
-    constexpr int digits = std::numeric_limits<T>::digits;
-    const auto whole = static_cast<std::uint64_t>(
-        std::ldexp(std::frexp(std::abs(x), &exponent), digits));
-    return text(x < 0 ? "(-0x" : "(0x", std::hex, whole, std::dec, "p",
-                exponent - digits, sizeof(T) == 4 ? "f)" : ")");
-  }
-
   const std::string& table(const view<void>& A) {
     std::string& known = tables_[&A];
     if (known.empty()) known = made.add_table(A.as<T>());
     return known;
   }
 
-  std::string with_arguments(std::string_view pattern,
-                             const instruction& step) const {
-    std::string code;
-    code.reserve(pattern.size() + 16);
-    for (std::size_t c = 0; c < pattern.size(); ++c) {
-      if (pattern[c] != '$') {
-        code += pattern[c];
-        continue;
-      }
-      const std::size_t argument = step.arguments[pattern[++c] - '0'];
-      if (steps_[argument].what->holds != type::real) code += "(real)";
-      code += names_[argument];
-    }
-    return code;
-  }
-
-  /** An operation's text, with the name of a shared call in place of that call.
-   */
   std::string expression(const instruction& step) {
-    const std::string_view pattern = step.what->text;
-    const std::size_t close = pattern.find(").");
-    if (close == pattern.npos || pattern.find('(') != pattern.rfind('(') ||
-        pattern[0] == '$')
-      return with_arguments(pattern, step);
-    const std::string call = with_arguments(pattern.substr(0, close + 1), step);
-    std::string& known = calls_[call];
-    if (known.empty()) known = made.add_step(call, step.what->varies, "jet");
-    return known + std::string(pattern.substr(close + 1));
+    const auto argument = [&](std::size_t k) {
+      const std::size_t place = step.arguments[k];
+      return (steps_[place].what->holds != type::real ? "(real)" : "") +
+             names_[place];
+    };
+    return code_for(step.what->text, argument, [&](const std::string& call) {
+      std::string& known = calls_[call];
+      if (known.empty()) known = made.add_step(call, step.what->varies, "jet");
+      return known;
+    });
   }
 
   std::string name_for(const instruction& step) {
@@ -123,7 +130,7 @@ class emitter {
     };
     switch (x.what) {
       case kind::constant:
-        return literal(x.value);
+        return literal<T>(x.value);
       case kind::number:
         return made.add(x.value);
       case kind::entry:

@@ -5,21 +5,6 @@ R"=====(
 // A group takes `turns` runs of GROUP entries, column by column, and leaves its sums in its row of
 // `partials`. What is the same for all entries is worked out once by each item.
 
-#define AT_ONCE (SUMS < 1 ? 1 : SUMS < 8 ? SUMS : 8)  // sums in local memory
-
-// Adds up each run of GROUP values, into its first.
-HELPER void sum_runs(__local real* runs) {
-  for (int reach = GROUP / 2; reach > 0; reach /= 2) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const int shift = 31 - clz(reach);
-    for (int pair = ITEM; pair < AT_ONCE * reach; pair += GROUP) {
-      const int place = (pair >> shift) * GROUP + (pair & (reach - 1));
-      runs[place] += runs[place + reach];
-    }
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
-}
-
 HELPER void take_turns(operands in, long first, int rows, int cols, int turns, real* sums) {
   NAME_SHARED
   int j = cols == 1 ? first >= rows : (int)(first / rows), i = first - (long)j * rows;
@@ -42,15 +27,7 @@ KERNEL evaluate(int first_group, __global real* partials_buffer, layout partials
   const operands in = OPERAND_VALUES;
   real sums[SUMS + AT_ONCE] = {0};
   take_turns(in, (long)group * turns * GROUP + ITEM, rows, cols, turns, sums);
-
-#pragma unroll
-  for (int done = 0; done < SUMS; done += AT_ONCE) {
-#pragma unroll
-    for (int k = 0; k < AT_ONCE; ++k) runs[k * GROUP + ITEM] = sums[done + k];
-    sum_runs(runs);
-    for (int k = ITEM; k < AT_ONCE; k += GROUP)
-      put(view(partials_buffer, partials_layout), group, done + k, runs[k * GROUP]);
-    barrier(CLK_LOCAL_MEM_FENCE);
-  }
+  const matrix partials = view(partials_buffer, partials_layout);
+  store_group_sums(runs, sums, SUMS, at(partials, group, 0), partials.col_stride);
 }
 )====="

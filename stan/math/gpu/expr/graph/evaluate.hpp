@@ -16,6 +16,9 @@
 
 namespace stan::math::gpu::detail::graph {
 
+inline constexpr const char* group_sums_source =
+#include "stan/math/gpu/expr/graph/group_sums.cl"
+    ;  // NOLINT(whitespace/semicolon)
 inline constexpr const char* evaluate_source =
 #include "stan/math/gpu/expr/graph/evaluate.cl"
     ;  // NOLINT(whitespace/semicolon)
@@ -46,10 +49,11 @@ struct outputs {
 
 /** Launches evaluate.cl for a formula whose statements make the outputs. */
 template <typename T>
-void launch_outputs(stream& on, const formula<T>& f, const outputs<T>& wanted,
+void launch_outputs(stream& on, formula<T> f, const outputs<T>& wanted,
                     index steps) {
   const auto sums =
       static_cast<index>(wanted.values.size() - wanted.stores.size());
+  f.calling(group_sums_source);
   kernel& k =
       kernel_for(on, f.spec("evaluate", evaluate_source, on.device().group, 1)
                          .define("SUMS", narrow(sums)));
@@ -85,7 +89,7 @@ void evaluate(stream& on, program p, const outputs<T>& wanted) {
         lowering<T>(on, std::move(p), wanted.rows, wanted.cols).lower();
     if (stored == 1) return map(on, wanted.stores[0], f);
     f.set_expression("sums[0] += " + f.expression() + ";");
-    return launch_outputs(on, f, wanted, steps);
+    return launch_outputs(on, std::move(f), wanted, steps);
   }
   const places all = all_of(p);
   if (!fits(on, p, all, stored)) {
@@ -106,7 +110,7 @@ void evaluate(stream& on, program p, const outputs<T>& wanted) {
                                    "] += " + value + ";";
   }
   code.made.set_expression(std::move(statements));
-  launch_outputs(on, code.made, wanted, steps);
+  launch_outputs(on, std::move(code.made), wanted, steps);
 }
 
 }  // namespace stan::math::gpu::detail::graph

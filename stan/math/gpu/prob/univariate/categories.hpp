@@ -12,6 +12,7 @@
 
 #include "stan/math/gpu/ad/rules/algebra.hpp"
 #include "stan/math/gpu/prob/univariate/call.hpp"
+#include "stan/math/gpu/prob/univariate/ordinal.hpp"
 
 namespace stan::math::gpu::detail::graph {
 
@@ -85,17 +86,11 @@ struct categories {
 
   term ordered_logistic(const term& y, const term& lambda,
                         const term& c) const {
-    return ordered(y, lambda, c, log_inv_logit, [](arg low, arg high, arg gap) {
-      return log_inv_logit(high) + log1m_inv_logit(low) + log1m_exp(-gap);
-    });
+    return ordered(y, lambda, c, &category_between_cuts::logistic_log_mass);
   }
 
   term ordered_probit(const term& y, const term& lambda, const term& c) const {
-    return ordered(y, lambda, c, log_Phi, [](arg low, arg high, arg /*gap*/) {
-      const node is_upper = low + high > 0;
-      return log_diff_exp(log_Phi(select(is_upper, -low, high)),
-                          log_Phi(select(is_upper, -high, low)));
-    });
+    return ordered(y, lambda, c, &category_between_cuts::probit_log_mass);
   }
 
  private:
@@ -158,10 +153,8 @@ struct categories {
                 density{{lgamma(total(n) + 1)}}.sum(up_to_constant));
   }
 
-  /** `between(low, high, high - low)` is the log probability of an interval. */
-  template <typename Between>
   term ordered(const term& outcomes, const term& lambda, const term& c,
-               const primitive& log_cdf, Between between) const {
+               node (category_between_cuts::*log_mass)() const) const {
     const term y = each_observation("y", outcomes);
     const variable cuts = column("c", c);
     const index last = cuts.rows() - 1;
@@ -172,14 +165,13 @@ struct categories {
         sum_of_checks(finite("c", entries_of(all)), cuts) +
         sum_of_checks({"c", earlier, rises, "below the next cut point"}, cuts);
     arg k = y.root();
-    const node below = pick(cuts, k - 1), above = pick(cuts, k),
-               x = each_observation("lambda", lambda).root();
-    const node value = select(
-        k == 1, log_cdf(above - x),
-        select(k > number(static_cast<double>(cuts.rows())), log_cdf(x - below),
-               between(below - x, above - x, above - below)));
+    const category_between_cuts category{
+        k == 1, k > number(static_cast<double>(cuts.rows())), pick(cuts, k - 1),
+        pick(cuts, k), each_observation("lambda", lambda).root()};
     return checked(y, cuts.rows() + 1,
-                   {{within({finite("lambda", x)}, value, name)}}, check);
+                   {{within({finite("lambda", category.location)},
+                            (category.*log_mass)(), name)}},
+                   check);
   }
 
   /** 0 if a condition on A holds throughout. It waits only for a constant A. */
