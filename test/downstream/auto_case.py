@@ -57,8 +57,5 @@ class AutoCase(Case):
                 ours.reported("on the host"))
 
     def rewriter(self):
-        built = self.folder / "rewriter"
-        if not built.exists():
-            self.succeed("g++", "-std=c++17", f"-I{ROOT}", "-o", built,
-                         ROOT / "stan/math/gpu/cmdstan/rewriter/main.cpp")
-        return built
+        self.succeed("make", "build/rewriter", cwd=ROOT)
+        return ROOT / "build/rewriter"

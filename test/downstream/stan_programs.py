@@ -92,6 +92,13 @@ class Model:
             [[numbers.uniform(-0.5, 0.5) for _ in range(dimensions)]
              for _ in range(count)])
 
+    def gradients_if_any(self, count: int, dimensions: int) -> Table:
+        """No rows, if the model rejects a point."""
+        try:
+            return self.gradients(count, dimensions)
+        except RuntimeError:
+            return []
+
     def dimensions(self) -> int:
         try:
             self.gradients(1, 1)

@@ -1,9 +1,11 @@
 """Unmodified Stan programs on the device, against plain Stan. SLOW_TESTS=1
 adds brms's programs, other builds, and the older CmdStans."""
 
+import itertools
 import json
 import re
 
+import random_programs
 from auto_case import (ANY_SIGNS, FORCED, PLAIN, PROFILED, PROGRAMS, AutoCase)
 from harness import CMDSTAN, HERE, ROOT, slow
 from stan_programs import Model, data, differences, parts_of
@@ -13,17 +15,12 @@ CHECKS = {"check_cholesky_factor", "check_cholesky_factor_corr",
           "check_corr_matrix", "check_cov_matrix", "check_greater_or_equal",
           "check_less_or_equal"}
 ALIASES = {"multiply_log": "lmultiply", "binomial_coefficient_log": "lchoose"}
+SPELLED_AS_SIGNS = {"logical_and", "logical_or", "quotient", "select",
+                    "to_real"}
 
 
 def names_in(header, pattern):
     return set(re.findall(pattern, (ADAPTER / header).read_text()))
-
-
-def code_of(source, parts):
-    """stanc's C++ for those parts of a program, as the rewriter leaves it."""
-    return "".join(re.findall(
-        rf"logical_eq\(part, (?:{'|'.join(map(str, parts))})\)\)(.*?)"
-        r"(?=logical_eq\(part,|catch)", source, re.DOTALL))
 
 
 class Auto(AutoCase):
@@ -89,21 +86,69 @@ class Auto(AutoCase):
 
     def test_loops(self):
         self.check_parts("loops")
-        run = Model(self.model, {**data(12), "part": 8}, **FORCED)
-        run.gradients(1, run.dimensions())
-        self.assertRegex(run.said, r"on the host: line \d+: all that reduce_s")
+
+    def test_rows(self):
+        self.check_parts("rows")
+        self.assertRegex(self.report, r"long:\n  line \d+: this loop runs on "
+                         r"the host .* reads level\[n - 1\], which an earlier")
+        _, notes = self.check_agreement({**data(140), "part": 7})
+        self.assertRegex(notes[0], r"the loop at line \d+, since a turn reads "
+                         "a value of level that an earlier turn set")
+        self.assertRegex(notes[1], "the device has no skew_double_exp")
+        self.check_rows_do_not_travel()
+
+    def check_rows_do_not_travel(self):
+        each = []
+        for n in (140, 280):
+            run = Model(self.model, {**data(n), "part": 2}, **FORCED,
+                        **PROFILED)
+            moved = []
+            for count in (1, 2):
+                run.gradients(count, run.dimensions())
+                moved.append(run.bytes_moved())
+            each.append(moved[1] - moved[0])
+        self.assertEqual(each[0], each[1])
+
+    def check_random_program(self, seed, parts):
+        source = self.folder / "written" / "random.stan"
+        source.parent.mkdir(exist_ok=True)
+        source.write_text(random_programs.program(seed, parts))
+        self.build(source)
+        on_device = 0
+        for part, n in itertools.product(range(1, parts + 1), (7, 140)):
+            values = {**random_programs.data(n), "part": part}
+            plain, ours = (Model(self.model, values, **e)
+                           for e in (PLAIN, FORCED))
+            expected, found = (run.gradients_if_any(2, 3 + n + values["M"])
+                               for run in (plain, ours))
+            with self.subTest(seed=seed, part=part, n=n):
+                self.assertEqual(ours.messages(), plain.messages())
+                if expected:
+                    self.assertEqual(differences(found, expected), [])
+            on_device += " ran in 2 of 2 gradients" in ours.said
+        self.assertGreater(on_device, parts)
+
+    def test_random_programs(self):
+        self.check_random_program(0, 8)
+
+    @slow
+    def test_many_random_programs(self):
+        for seed in range(1, 21):
+            self.check_random_program(seed, 14)
 
     def test_the_programs_have_every_function_and_rule(self):
         """The tests above assert that all in them ran on the device."""
         used = CHECKS.union(*map(self.expected_of, ("algebra", "models")))
-        lifted = code_of(self.rewritten("loops"), [1, 3, 4, 9])
-        # The grid itself picks this rule, for %/%.
-        used |= {"quotient", *re.findall(r'apply\("(\w+)"', lifted)}
+        self.assertEqual(names_in("rewriter/functions.hpp",
+                                  r'\n    {"(\w+)",') - used, set())
+        for name in ("loops", "rows"):
+            used |= set(re.findall(r"math::(\w+)", self.rewritten(name)))
         used |= {ALIASES[name] for name in used & ALIASES.keys()}
-        wanted = (names_in("rewriter/functions.hpp", r'\n    {"(\w+)",') |
-                  names_in("../expr/operations/by_name.hpp", r"&(\w+)"))
+        wanted = names_in("../expr/operations/by_name.hpp", r"&(\w+)").union(
+            *(names_in(header, r'(?:all\[|  {)"(\w+)"[],]')
+              for header in ADAPTER.glob("trace/functions/*.hpp")))
         self.assertGreater(len(wanted), 160)
-        self.assertEqual(wanted - used, set())
+        self.assertEqual(wanted - used - SPELLED_AS_SIGNS, set())
 
     def test_faults(self):
         self.build(PROGRAMS / "faults.stan")
@@ -141,8 +186,7 @@ class Auto(AutoCase):
     @slow
     def test_stancs_optimiser(self):
         self.check_parts("loops", "STANCFLAGS=--O1")
-        self.assertRegex(self.report, r"line \d+: K stays on the device, "
-                         "which runs this loop")
+        self.assertRegex(self.report, r"line \d+: this loop runs on the dev")
 
     @slow
     def test_beside_cmdstans_own_backend(self):
@@ -170,3 +214,10 @@ class Auto(AutoCase):
             ran, _ = self.check_agreement(
                 json.loads((programs / f"{name}.json").read_text()))
             self.assertIn("cholesky_decompose", ran)
+        for source in programs.glob("rows_*.stan"):
+            with self.subTest(program=source.stem):
+                self.build(source)
+                _, notes = self.check_agreement(
+                    json.loads(source.with_suffix(".json").read_text()))
+                self.assertIn(" ran in 3 of 3 gradients", self.said)
+                self.assertEqual([n for n in notes if "since" in n], [])

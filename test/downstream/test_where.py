@@ -10,15 +10,10 @@ from stan_programs import Model, data, read_table
 ADAPTER = ROOT / "stan/math/gpu/cmdstan"
 REQUIRED = {"STAN_MATH_GPU_REQUIRE": " Yes"}
 FIT = "sample", "num_warmup=30", "num_samples=30"
-THREADED = """
-functions {
-  real part(array[] real y, int first, int last, real mu) {
-    return normal_lpdf(y | mu, 1);
-  }
-}
-data { int N; array[N] real x; }
+NUMBERS_ALONE = """
+data { int N; }
 parameters { real mu; }
-model { target += reduce_sum(part, x, 1, mu); }
+model { for (n in 1:N) mu ~ skew_double_exponential(n, 1, 0.5); }
 """
 
 
@@ -86,7 +81,7 @@ class Where(AutoCase):
         small = Model(self.model, data(8))
         self.assertTrue(small.run(*FIT))
         notice = small.said.index("the gradients run on the host, since no "
-                                  "matrix of order 128 or more")
+                                  "loop, vector or matrix is large enough")
         self.assertLess(notice, small.said.index("Iteration: 60"))
         self.assertIn("\nExecution was on the host", small.said)
 
@@ -105,9 +100,9 @@ class Where(AutoCase):
             required.gradients(1, 4)
 
     def test_a_plain_build(self):
-        model = self.folder / "threaded"
-        model.with_suffix(".stan").write_text(THREADED)
-        reason = "no work for the device, and all that reduce_sum calls runs"
+        model = self.folder / "numbers"
+        model.with_suffix(".stan").write_text(NUMBERS_ALONE)
+        reason = "no work for the device: at line 4, this loop runs on the"
         for variables, text in (([AUTO], reason), ([], "_AUTO=true, and")):
             refused = self.make(model, "STAN_MATH_GPU_REQUIRE=on", *variables,
                                 check=False)
@@ -132,9 +127,11 @@ class Where(AutoCase):
             self.succeed(CMDSTAN / "bin/stanc", "--o=model.hpp",
                          PROGRAMS / f"{name}.stan")
             reports += self.succeed(self.rewriter(), "model.hpp", "out.hpp")
-        for line in ("K stays on the device, which runs this loop",
-                     "A is filled on the host: this loop cannot be lifted, "
-                     "since the device has no Phi_approx",
+        for line in ("this loop runs on the device",
+                     "this loop runs on the host, since the device has no "
+                     "falling_factorial",
+                     "this loop runs on the host if it has over 128 turns, "
+                     "since each reads total, which an earlier turn set",
                      "K comes back to the host for eigenvectors_sym",
                      "L comes back to the host for reduce_sum",
                      "the device runs normal_id_glm_lpdf"):

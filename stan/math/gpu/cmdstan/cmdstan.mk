@@ -111,7 +111,7 @@ SMG_COMMA := ,
 # The rewriter is named after its source, so checkouts and builds can share a CmdStan.
 ifneq ($(strip $(SMG_AUTO_MODELS)),)
   SMG_REWRITER := bin/stan_math_gpu_rewriter_$(firstword \
-    $(shell cat $(SMG_HERE)/rewriter/* $(SMG_HERE)/trace/functions/* $(SMG_HERE)/operation_names.hpp $(SMG_ROOT)/stan/math/gpu/expr/operations/*.hpp | cksum))
+    $(shell cat $(sort $(shell find $(SMG_ROOT)/stan/math/gpu -name '*.[ch]pp')) | cksum))
   $(SMG_REWRITER):
 	@mkdir -p $(@D)
 	$(CXX) -std=c++17 -I $(SMG_ROOT) $(SMG_HERE)/rewriter/main.cpp -o $@.$$$$ && mv $@.$$$$ $@

@@ -6,15 +6,15 @@
 #ifdef STAN_MATH_GPU
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <unordered_map>
 #include <utility>
 #include <vector>
-#include <memory>
-#include <mutex>
 
 #include "stan/math/gpu/expr/graph/evaluate.hpp"
 #include "stan/math/gpu/expr/loops/algebra.hpp"
@@ -60,23 +60,20 @@ inline section section_for(const device& d, const algebra& A,
   return s;
 }
 
-class pass {
- public:
-  /** The kernel is compiled at its first launch, since a plan may not be worth running. */
-  kernel& code(stream& on) const {
-    std::call_once(is_built_, [&] { code_ = &kernel_for(on, spec); });
-    return *code_;
-  }
-
+struct pass {
   kernel_spec spec;
   std::vector<int> buffers;  ///< its arguments, after the terms
-  index groups = 0;
-  index operations = 0;  ///< of a group, at most
-  index steps = 0;       ///< the statements in its source
+  index groups;
+  index operations;  ///< of a group, at most
+  index steps;       ///< the statements in its source
+  mutable std::atomic<kernel*> built = nullptr;
 
- private:
-  mutable std::once_flag is_built_;
-  mutable kernel* code_ = nullptr;
+  /** It is compiled at its first launch, since a plan may not be worth running.
+   */
+  kernel& code(stream& on) const {
+    if (built.load() == nullptr) built = &kernel_for(on, spec);
+    return *built;
+  }
 };
 
 /** Of all of a plan's kernels. Drivers take seconds to compile that many. */
@@ -85,41 +82,42 @@ inline constexpr index most_steps = 12000;
 class pass_writer {
  public:
   /** `find` gives the address of a table. */
-  pass_writer(const algebra& kept, std::function<address(int)> find, index earlier_steps) : A_(kept), find_(std::move(find)), earlier_steps_(earlier_steps) {}
+  pass_writer(const algebra& kept, std::function<address(int)> find,
+              index earlier_steps)
+      : A_(kept), find_(std::move(find)), earlier_steps_(earlier_steps) {}
 
   /** @throw refusal if the kernel would be too large */
-  std::shared_ptr<const pass> write(const device& d, const std::vector<section>& sections) {
-    const auto written = std::make_shared<pass>();
-    pass& made = *written;
-    std::string code;
+  std::shared_ptr<const pass> write(const device& d,
+                                    const std::vector<section>& sections) {
+    std::string code, parameters;
+    index groups = 0, operations = 0;
     std::size_t sums = 0;
     for (const section& s : sections) {
-      code += text("if (group < ", made.groups + s.groups,
-                   ") {const int part = group - ", made.groups, ";") +
+      code += text("if (group < ", groups + s.groups,
+                   ") {const int part = group - ", groups, ";") +
               block(s) + "} else ";
-      made.groups += s.groups;
+      groups += s.groups;
       constexpr index operations_in_a_step = 100;
-      made.operations =
-          (std::max)(made.operations, s.length * operations_in_a_step *
-                                          static_cast<index>(names_.size()));
+      operations =
+          (std::max)(operations, s.length * operations_in_a_step *
+                                     static_cast<index>(names_.size()));
       sums = (std::max)(sums, s.sums.size());
     }
-    std::string parameters;
+    std::vector<int> buffers;
     for (const auto& [buffer, type] : types_) {
-      parameters +=
-          text(", __global ", type, "* restrict b", made.buffers.size());
-      made.buffers.push_back(buffer);
+      parameters += text(", __global ", type, "* restrict b", buffers.size());
+      buffers.push_back(buffer);
     }
     if ((types_.size() + 2) * sizeof(cl_mem) > d.info.argument_bytes)
       throw refusal("it reads more variables than a kernel can take");
     std::vector<const char*> sources = operation_sources();
     sources.insert(sources.end(), {group_sums_source, pass_source});
-    made.steps = steps_;
-    made.spec = kernel_spec::of<double>("pass", sources, d.group)
-                            .define("BUFFERS", parameters)
-                            .define("SECTIONS", code + "{}")
-                            .define("SUMS", static_cast<int>(sums));
-    return written;
+    kernel_spec spec = kernel_spec::of<double>("pass", sources, d.group);
+    spec.define("BUFFERS", parameters)
+        .define("SECTIONS", code + "{}")
+        .define("SUMS", static_cast<int>(sums));
+    return std::shared_ptr<const pass>(new pass{
+        std::move(spec), std::move(buffers), groups, operations, steps_});
   }
 
  private:

@@ -140,7 +140,8 @@ class planner {
     if (values_.count(number) != 0) return;
     const table& t = A_.table_at(number);
     constexpr int most_stages = 48;  // each has a kernel or two to compile
-    if (t.is != table::data && t.is != table::input && ++stage_count_ > most_stages)
+    if (t.is != table::data && t.is != table::input &&
+        ++stage_count_ > most_stages)
       throw refusal("too many of its sums wait for each other");
     if (t.is == table::product) {
       provide_table(t.left);
@@ -287,7 +288,9 @@ class planner {
     sections.reserve(by_shape.size());
     for (const std::vector<delivery>& alike : by_shape)
       sections.push_back(section_of(alike));
-    const auto p = pass_writer(A_, [&](int t) { return values_.at(t); }, made_.steps).write(on_.device(), sections);
+    const auto p = pass_writer(
+                       A_, [&](int t) { return values_.at(t); }, made_.steps)
+                       .write(on_.device(), sections);
     made_.steps += p->steps;
     list.emplace_back([p](plan::run& r) { r.launch(*p); });
   }

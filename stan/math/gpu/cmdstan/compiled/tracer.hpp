@@ -183,7 +183,8 @@ class tracer {
       const std::size_t earlier_nodes = A_.size();
       trace::interpreter(model_, c, scope).run(statement_at(s.offset));
       const auto nodes = static_cast<double>(A_.size() - earlier_nodes);
-      if (!threshold::get().is_users && nodes > 2000 && nodes > c.work.operations / 4)
+      if (!threshold::get().is_users && nodes > 2000 &&
+          nodes > c.work.operations / 4)
         throw graph::refusal("too little of its work can run side by side");
       for (const auto& [name, x] : c.draw_arguments) {
         if (!x) return std::nullopt;
@@ -339,9 +340,13 @@ class tracer {
     } catch (const graph::refusal& why) {
       give_up(sources, p, why.what());
     }
-    const auto launches = static_cast<double>(e.plan->forward.size() + e.plan->backward.size());
-    e.time_saved -= cost.transfers + launches * time_of::a_queued_launch + static_cast<double>(e.plan->steps) * time_of::a_kernels_step;
-    if (e.time_saved <= 0 && !threshold::get().is_users) leave_to_host(needed, p);
+    const auto launches =
+        static_cast<double>(e.plan->forward.size() + e.plan->backward.size());
+    e.time_saved -=
+        cost.transfers + launches * time_of::a_queued_launch +
+        static_cast<double>(e.plan->steps) * time_of::a_kernels_step;
+    if (e.time_saved <= 0 && !threshold::get().is_users)
+      leave_to_host(needed, p);
     std::multimap<double, site*, std::greater<>> by_cost;
     for (const auto& [offset, o] : sources)
       by_cost.emplace(o.work.operations, o.of.at);

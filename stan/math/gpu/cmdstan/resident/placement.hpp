@@ -55,7 +55,8 @@ inline constexpr double declining_a_call = 200;
 inline constexpr double a_flop = 0.1;
 inline constexpr double a_traced_operation = 10;
 inline constexpr double a_pass_on_a_gpu = 0.05;  ///< for each entry
-inline constexpr double a_kernels_step = 10;  ///< which a row takes one after another
+inline constexpr double a_kernels_step =
+    10;  ///< which a row takes one after another
 inline constexpr double a_queued_launch = 8e3;
 inline constexpr double a_step_on_a_gpu = 25e3;
 inline constexpr double a_step_on_a_cpu = 150e3;
