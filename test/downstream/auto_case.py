@@ -7,7 +7,7 @@ runs the code that stanc wrote.
 import shutil
 import unittest
 
-from harness import CMDSTAN, HERE, ROOT, Case
+from harness import CMDSTAN, HERE, ROOT, SLOW, Case
 from stan_programs import Model, differences
 
 PROGRAMS = HERE / "cmdstan/programs"
@@ -17,6 +17,8 @@ PLAIN = {"STAN_MATH_GPU_AUTO": "false"}
 PROFILED = {"STAN_OPENCL_PROFILE": "1"}
 # PoCL would otherwise hide a division by zero on the host.
 FORCED = {"STAN_MATH_GPU_THRESHOLD": "0", "POCL_SIGFPE_HANDLER": "0"}
+if not SLOW:  # PoCL's optimiser takes three quarters of these tests' time
+    FORCED["POCL_EXTRA_BUILD_FLAGS"] = "-cl-opt-disable"
 
 
 @unittest.skipUnless(CMDSTAN.exists(), "run lib/install_cmdstan.sh")

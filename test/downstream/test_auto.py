@@ -92,9 +92,9 @@ class Auto(AutoCase):
         self.assertRegex(self.report, r"long:\n  line \d+: this loop runs on "
                          r"the host .* reads level\[n - 1\], which an earlier")
         _, notes = self.check_agreement({**data(140), "part": 7})
-        self.assertRegex(notes[0], r"the loop at line \d+, since a turn reads "
+        self.assertRegex(notes[1], r"the loop at line \d+, since a turn reads "
                          "a value of level that an earlier turn set")
-        self.assertRegex(notes[1], "the device has no skew_double_exp")
+        self.assertRegex(notes[0], "the device has no skew_double_exp")
         self.check_rows_do_not_travel()
 
     def check_rows_do_not_travel(self):
