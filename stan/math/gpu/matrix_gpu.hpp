@@ -44,6 +44,8 @@
 #include "stan/math/gpu/prob/gaussian_process.hpp"
 #include "stan/math/gpu/prob/gp_gpu.hpp"
 #include "stan/math/gpu/prob/gp_rule.hpp"
+#include "stan/math/gpu/prob/laplace/laplace_gpu.hpp"
+#include "stan/math/gpu/prob/matrix_densities.hpp"
 #include "stan/math/gpu/prob/multi_normal.hpp"
 #include "stan/math/gpu/prob/random/rng_gpu.hpp"
 #include "stan/math/gpu/prob/regression/glm.hpp"

@@ -141,7 +141,14 @@ double call_shared_names(const M& S, const M& v) {
       math::multi_normal_lpdf(v.col(0), v.transpose().transpose(),
                               S.transpose()) +
       math::multi_normal_lpdf(v.transpose(), v.transpose(), S.transpose()) +
-      math::multi_normal_cholesky_lpdf(v, v, S);
+      math::multi_normal_cholesky_lpdf(v, v, S) +
+      math::multi_student_t_lpdf(v, 4.0, v, S) +
+      math::multi_student_t_cholesky_lpdf(v, 4.0, v, S) +
+      math::multi_gp_lpdf(S, S, S.diagonal()) +
+      math::multi_gp_cholesky_lpdf(S, S, S.diagonal()) +
+      math::matrix_normal_prec_lpdf(S, S, S, S) +
+      math::wishart_lpdf(S, 9.0, S) + math::inv_wishart_lpdf(S, 9.0, S) +
+      math::laplace_marginal([](const auto& f) { return -exp(f); }, S);
   for (const math::matrix_gpu& result :
        {math::add(S, S),
         math::add(S, 1.0),

@@ -72,9 +72,14 @@ class var_base {
     return A;
   }
 
+  friend bool has_unknown(const var_base& x) {
+    return x.term_.root()->has_unknown;
+  }
+
   /** A long formula is worked out, so that a loop cannot make a kernel of any
    * size. */
   friend ad::term<T> in_formula(const var_base& x) {
+    if (has_unknown(x)) return x.term_;
     constexpr int longest = 100;
     const ad::term<T> f = x.term_.size() > longest ? in_memory(x) : x.term_;
     return x.size() == 1 ? f.as_number() : f;

@@ -5,7 +5,9 @@
 
 #include "stan/math/gpu/cmdstan/resident/deferral.hpp"
 #include "stan/math/gpu/cmdstan/resident/diagonal_loop.hpp"
+#include "stan/math/gpu/cmdstan/resident/eigenpairs.hpp"
 #include "stan/math/gpu/cmdstan/resident/indexing.hpp"
+#include "stan/math/gpu/cmdstan/resident/laplace.hpp"
 #include "stan/math/gpu/cmdstan/resident/regression.hpp"
 
 #endif  // STAN_MATH_GPU_CMDSTAN_RESIDENT_HPP_

@@ -113,6 +113,13 @@ class run_report {
     add_once(functions_, name);
   }
 
+  /** Some of that block has gone to the device. */
+  void note_transformed_data() {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    if (!std::exchange(has_transformed_data_, true))
+      say("large work in the transformed data runs on " + device_ + ".");
+  }
+
   /** An evaluation starts. @throw std::runtime_error if the device is required,
    * and has been given up */
   void count(entry_point entry) {
@@ -316,6 +323,7 @@ class run_report {
   std::mutex mutex_;  ///< for the rest
   std::string device_;
   std::string why_left_;
+  bool has_transformed_data_ = false;
   std::vector<const site*> sites_;
   std::multimap<double, std::string, std::greater<>> host_work_;
   std::vector<std::string> functions_;

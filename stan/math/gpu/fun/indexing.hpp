@@ -29,6 +29,30 @@ graph::node gathered(const view<T>& A, const index_gpu& group,
   return rows ? graph::gather(A, rows, owner) : graph::filled(0, 0, A.cols);
 }
 
+/** The same for a formula of an unknown. `gather(x)` picks the rows of its
+ * known parts. */
+template <typename Gather>
+graph::node gathered_unknown(graph::arg f, const index_gpu& group,
+                             Gather gather) {
+  const device_operation op("gather_rows");
+  const auto& rows = grouping_for(op, group, f->rows);
+  if (!rows) return graph::filled(0, 0, 1);
+  const auto pick = [&](graph::arg x) {
+    if (x->source->rows) graph::fail_mixed_unknowns();
+    return graph::unknown_column(group.size(), rows);
+  };
+  return with_leaves(f, pick, gather);
+}
+
+template <typename T>
+graph::node gathered(const array_gpu<T>& f, const index_gpu& group) {
+  const auto gather = [&](graph::arg x) {
+    return gathered(evaluate("gather_rows", array_gpu<T>(x)), group);
+  };
+  return root_of(f)->has_unknown ? gathered_unknown(root_of(f), group, gather)
+                                 : gather(root_of(f));
+}
+
 }  // namespace detail
 
 /**
@@ -44,8 +68,13 @@ gathered_gpu<T> gather_rows(const view_gpu<T>& A, const I& group) {
 /** The same for a formula, which is worked out first. */
 template <typename T>
 array_gpu<T> gather_rows(const array_gpu<T>& A, const index_gpu& group) {
-  const detail::operation op("gather_rows");
-  return gather_rows(A.matrix(), group);
+  return array_gpu<T>(detail::gathered(A, group));
+}
+
+/** The same for rows that have been gathered once already. */
+template <typename T>
+gathered_gpu<T> gather_rows(const gathered_gpu<T>& A, const index_gpu& group) {
+  return gathered_gpu<T>(detail::gathered<T>(A, group));
 }
 
 /**

@@ -1,6 +1,7 @@
 #ifndef STAN_MATH_GPU_MATRIX_ARRAY_GPU_HPP_
 #define STAN_MATH_GPU_MATRIX_ARRAY_GPU_HPP_
 
+#include "stan/math/gpu/expr/graph/unknown.hpp"
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
@@ -147,6 +148,9 @@ constexpr bool same_precision() {
  * operands. */
 inline graph::program program_for(const device_operation& op,
                                   const std::vector<graph::node>& roots) {
+  for (graph::arg x : roots) {
+    if (x->has_unknown) graph::fail_mixed_unknowns();
+  }
   graph::program p(roots);
   p.for_each_view([&](const view<void>& A) { op.reads(A); });
   return p;

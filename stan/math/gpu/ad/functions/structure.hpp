@@ -69,7 +69,8 @@ detail::var_for<X, Y> append_col(const X& A, const Y& B) {
 template <template <typename> class M, typename T, typename I,
           detail::if_vars<M<T>> = 0, detail::if_index<I> = 0>
 auto gather_rows(const M<T>& A, const I& group) {
-  return M<T>(gather(in_memory(A), group));
+  return M<T>(has_unknown(A) ? gather_unknown(in_formula(A), group)
+                             : gather(in_memory(A), group));
 }
 
 /** The same, for indices that are uploaded anew. */

@@ -50,13 +50,19 @@ variable<T> least_squares(const variable<T>& A, const variable<T>& B) {
 /** `ties` says what to do at repeated values, where a derivative may not exist.
  */
 template <typename T>
-variable<T> eigenvalues(const variable<T>& A, if_undetermined ties) {
-  if (!A.is_var()) return {gpu::eigenvalues_sym(as_symmetric_argument(A))};
-  const eigen_sym_gpu<T> f(as_symmetric_argument(A));
+variable<T> eigenvalues(const variable<T>& A, const eigen_sym_gpu<T>& f,
+                        if_undetermined ties) {
   return matrix_result<T>(
-      f.eigenvalues(), true, [f, ties, to = A.adj](adjoint<T>& adj) {
+      f.eigenvalues(), A.is_var(), [f, ties, to = A.adj](adjoint<T>& adj) {
         to->add(eigenvalues_adjoint_of<T>(f, adj.take(), ties));
       });
+}
+
+/** A constant needs no vectors. */
+template <typename T>
+variable<T> eigenvalues(const variable<T>& A, if_undetermined ties) {
+  if (!A.is_var()) return {gpu::eigenvalues_sym(as_symmetric_argument(A))};
+  return eigenvalues(A, eigen_sym_gpu<T>(as_symmetric_argument(A)), ties);
 }
 
 template <typename T>

@@ -126,6 +126,16 @@ term<T> gather(const variable<T>& A, const index_gpu& group) {
   return term<T>(gathered(view_of(A.value), group, A.adj));
 }
 
+/** The same for a formula of an unknown. */
+template <typename T>
+term<T> gather_unknown(const term<T>& f, const index_gpu& group) {
+  return term<T>(
+      gathered_unknown(
+          f.root(), group,
+          [&](arg x) { return gather(term<T>(x).evaluate(), group).root(); }),
+      f.size());
+}
+
 template <typename T>
 variable<T> scatter_add(const variable<T>& V, const index_gpu& group,
                         index rows) {

@@ -6,12 +6,13 @@
 #include "stan/math/gpu/cmdstan/stan_math.hpp"
 #ifdef STAN_MATH_GPU_IN_STAN
 
+#include <cstddef>
 #include <string_view>
 
 #include "stan/math/gpu/ad/rules/factors.hpp"
 #include "stan/math/gpu/cmdstan/resident/call.hpp"
 #include "stan/math/gpu/prob/covariance/var_function.hpp"
-#include "stan/math/gpu/prob/normal_rule.hpp"
+#include "stan/math/gpu/prob/matrix_densities.hpp"
 
 namespace stan::math::gpu::detail::resident {
 
@@ -30,6 +31,13 @@ inline ad::kept constants_for(const argument& covariance, bool propto) {
   return !propto             ? ad::kept::all
          : covariance.is_var ? ad::kept::determinant
                              : ad::kept::exponent;
+}
+
+/** The same for any density of up to four arguments. */
+inline ad::kept_summands summands_for(const arguments& a, bool propto) {
+  ad::kept_summands keeps{!propto};
+  for (std::size_t k = 0; k < a.size(); ++k) keeps.is_var.at(k) = a[k].is_var;
+  return keeps;
 }
 
 /** The covariance function that cov:: has under this name. Its parameters are

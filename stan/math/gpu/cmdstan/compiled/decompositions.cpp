@@ -59,12 +59,24 @@ outcome eigenvalues_sym(const arguments& a) {
                          if_undetermined::leave_out);
 }
 
+inline eigen_sym_gpu<double> untied_eigenpairs(const variable& A) {
+  eigen_sym_gpu<double> f(ad::lower(A.value));
+  if (A.is_var()) require_no_ties(f.eigenvalues());
+  return f;
+}
+
 outcome eigenvectors_sym(const arguments& a) {
   if (!decomposing_suits(a, a[0].rows, a[0].cols, 12)) return {};
   const variable A = checked_symmetric(a[0].on_device());
-  const eigen_sym_gpu<double> f(ad::lower(A.value));
-  if (A.is_var()) require_no_ties(f.eigenvalues());
-  return ad::eigenvectors(A, f, if_undetermined::leave_out);
+  return ad::eigenvectors(A, untied_eigenpairs(A), if_undetermined::leave_out);
+}
+
+outcome eigendecompose_sym(const arguments& a) {
+  if (!decomposing_suits(a, a[0].rows, a[0].cols, 12)) return {};
+  const variable A = checked_symmetric(a[0].on_device());
+  const eigen_sym_gpu<double> f = untied_eigenpairs(A);
+  return ad::append_col(ad::eigenvectors(A, f, if_undetermined::leave_out),
+                        ad::eigenvalues(A, f, if_undetermined::leave_out));
 }
 
 outcome singular_values(const arguments& a) {

@@ -33,7 +33,10 @@ class deferral::work {
   bool follow(const step& s, references all) {
     return watched([&] {
       edge& e = traces_.next(*at_, s, all);
-      for (const capture& c : e.captures) copy(all.begin()[c.reference], c);
+      for (const capture& c : e.captures) {
+        if (!add_input(inputs_, all.begin()[c.reference], c))
+          evaluation_.repeat_on_host();
+      }
       const std::shared_ptr<plan_run> run = started(e);
       if (run && !run->passes_checks()) evaluation_.repeat_on_host();
       for (const delivery& d : e.deliveries)
@@ -74,23 +77,6 @@ class deferral::work {
     return std::make_shared<plan_run>(e.plan, inputs_);
   }
 
-  void copy(const reference& r, const capture& c) {
-    const index size = entries_in(c.sizes);
-    std::vector<term> matrices(c.is_on_device ? c.tables.size() : 0, term(0.0));
-    const contents to =
-        c.is_on_device
-            ? contents{nullptr, nullptr, 1, matrices.data()}
-            : contents{in_arena<double>(size),
-                       r.type->is_var ? in_arena<vari*>(size) : nullptr};
-    if (!r.type->read(r.object, to, {c.sizes.data()}))
-      evaluation_.repeat_on_host();
-    for (std::size_t k = 0; k < c.tables.size(); ++k)
-      inputs_[c.tables[k]] =
-          c.is_on_device
-              ? plan_input{0, nullptr, nullptr, matrices[k].evaluate()}
-              : plan_input{size, to.values, to.nodes};
-  }
-
   static void set(const reference& r, const delivery& d, plan_run* run) {
     const auto write = [&](const contents& from) {
       r.write(const_cast<void*>(r.object), from, {d.sizes.data()});
@@ -122,7 +108,7 @@ class deferral::work {
 };
 
 void deferral::start(bool has_vars, bool propto, bool jacobian) {
-  tracer* traces = model_state::evaluation::innermost().traces();
+  tracer* traces = model_state::evaluation::traces();
   if (traces != nullptr && !traces->is_overgrown())
     work_ = new work(*traces, traces->root(has_vars, propto, jacobian));
 }

@@ -109,7 +109,10 @@ STAN_MATH_GPU_SHARED void charge_step(double time) {
 STAN_MATH_GPU_SHARED bool goes_to_device(const estimate& e) {
   const bool must = e.has_operand_on_device || threshold::get().is_users;
   double saved = e.autodiff + e.arithmetic;
-  if (!must && saved <= e.transfers + e.steps * time_of::a_step_on_a_gpu)
+  const double start =
+      balance::get().is_one_off ? time_of::starting_the_device : 0;
+  if (!must &&
+      saved <= start + e.transfers + e.steps * time_of::a_step_on_a_gpu)
     return false;
   use_device();
   if (device_is_a_cpu()) {
@@ -124,6 +127,7 @@ STAN_MATH_GPU_SHARED bool goes_to_device(const estimate& e) {
       return false;
   }
   balance::get().time_saved += saved;
+  if (balance::get().is_one_off) run_report::get().note_transformed_data();
   return true;
 }
 

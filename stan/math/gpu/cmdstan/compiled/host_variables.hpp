@@ -83,6 +83,14 @@ struct host_variable {
   holding held;
 };
 
+/** A host variable is copied, as an input. */
+struct capture {
+  std::size_t reference;
+  std::vector<int> sizes;
+  std::vector<int> tables;
+  bool is_on_device;
+};
+
 /** The tables of a model's variables. */
 class variable_tables {
  public:

@@ -1,5 +1,5 @@
-// Stan's multivariate normal. The densities take y, mu and a matrix, and the
-// draws mu, a matrix and the generator.
+// Stan's multivariate normal and Student's t. The densities take y, any nu, mu
+// and a matrix, and the draws mu, a matrix and the generator.
 #include "stan/math/gpu/cmdstan/stan_math.hpp"
 #ifdef STAN_MATH_GPU_IN_STAN
 
@@ -7,7 +7,6 @@
 #include <memory>
 
 #include "stan/math/gpu/cmdstan/compiled/require.hpp"
-#include "stan/math/gpu/prob/normal_rule.hpp"
 
 namespace stan::math::gpu::detail::resident::functions {
 
@@ -24,24 +23,30 @@ inline variable as_columns(const argument& x, index order) {
   return columns;
 }
 
+inline const argument& mean_in(const arguments& a) { return a[a.size() - 2]; }
+inline const argument& matrix_in(const arguments& a) { return a[a.size() - 1]; }
+
+inline index count_outcomes(const arguments& a) {
+  return (std::max)(count_vectors(a[0]), count_vectors(mean_in(a)));
+}
+
 /** y - mu, with a column for each outcome. */
 inline variable residuals(const arguments& a) {
-  const index n = a[2].rows,
-              k = (std::max)(count_vectors(a[0]), count_vectors(a[1]));
+  const index n = matrix_in(a).rows, k = count_outcomes(a);
   const auto columns = [&](const argument& x) {
     require(x.kind != form::vectors || x.rows == k);
     return expression(repeat(as_columns(x, n), n, k));
   };
-  return (columns(a[0]) - columns(a[1])).evaluate();
+  return (columns(a[0]) - columns(mean_in(a))).evaluate();
 }
 
 /** `factoring` is the share of the matrix's order cubed that Stan spends on it.
  */
 inline bool density_suits(const arguments& a, bool propto, double factoring) {
-  const index n = a[2].rows,
-              k = (std::max)(count_vectors(a[0]), count_vectors(a[1]));
-  return (!propto || a.any_var()) && a[2].cols == n &&
-         a.suit_device(1, 1, factoring * cube(n) + 4.0 * n * n * k, 6);
+  const index n = matrix_in(a).rows;
+  return (!propto || a.any_var()) && matrix_in(a).cols == n &&
+         a.suit_device(
+             1, 1, factoring * cube(n) + 4.0 * n * n * count_outcomes(a), 6);
 }
 
 outcome multi_normal_lpdf(const arguments& a, bool propto) {
@@ -70,6 +75,22 @@ outcome multi_normal_prec_lpdf(const arguments& a, bool propto) {
       !propto || a[2].is_var ? ad::log_determinant_spd(Omega, f) : number(0);
   return number(k / 2) * log_det - number(0.5) * trace_of_form(Omega, R) -
          number(propto ? 0 : k * normal_constant(R.rows()));
+}
+
+outcome multi_student_t_lpdf(const arguments& a, bool propto) {
+  if (!density_suits(a, propto, 1)) return {};
+  const variable R = residuals(a),
+                 L = ad::cholesky(checked_symmetric(a[3].on_device()));
+  return ad::student_density(R, from_stan(a[1].number).root(), L,
+                             summands_for(a, propto));
+}
+
+outcome multi_student_t_cholesky_lpdf(const arguments& a, bool propto) {
+  if (!density_suits(a, propto, a[3].is_var ? 0.3 : 0)) return {};
+  const variable R = residuals(a), L = a[3].on_device();
+  require_cholesky_factor(L);
+  return ad::student_density(R, from_stan(a[1].number).root(), L,
+                             summands_for(a, propto));
 }
 
 /** mu + factor(the matrix) Z, for standard normal Z in Stan's order. */

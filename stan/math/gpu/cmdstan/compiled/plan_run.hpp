@@ -2,6 +2,7 @@
 #ifndef STAN_MATH_GPU_CMDSTAN_COMPILED_PLAN_RUN_HPP_
 #define STAN_MATH_GPU_CMDSTAN_COMPILED_PLAN_RUN_HPP_
 
+#include "stan/math/gpu/cmdstan/compiled/host_variables.hpp"
 #include "stan/math/gpu/cmdstan/stan_math.hpp"
 #ifdef STAN_MATH_GPU_IN_STAN
 
@@ -32,6 +33,24 @@ using plan_inputs = std::map<int, plan_input>;  // by table
 template <typename T>
 T* in_arena(index count) {
   return ChainableStack::instance_->memalloc_.alloc_array<T>(count);
+}
+
+/** False if an array's elements differ in size. */
+inline bool add_input(plan_inputs& inputs, const reference& r,
+                      const capture& c) {
+  const index size = entries_in(c.sizes);
+  std::vector<term> matrices(c.is_on_device ? c.tables.size() : 0, term(0.0));
+  const contents to =
+      c.is_on_device
+          ? contents{nullptr, nullptr, 1, matrices.data()}
+          : contents{in_arena<double>(size),
+                     r.type->is_var ? in_arena<vari*>(size) : nullptr};
+  if (!r.type->read(r.object, to, {c.sizes.data()})) return false;
+  for (std::size_t k = 0; k < c.tables.size(); ++k)
+    inputs[c.tables[k]] =
+        c.is_on_device ? plan_input{0, nullptr, nullptr, matrices[k].evaluate()}
+                       : plan_input{size, to.values, to.nodes};
+  return true;
 }
 
 class plan_run : public std::enable_shared_from_this<plan_run> {

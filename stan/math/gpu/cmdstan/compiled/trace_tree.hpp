@@ -51,14 +51,6 @@ struct pending {
   }
 };
 
-/** A host variable is copied, as an input. */
-struct capture {
-  std::size_t reference;
-  std::vector<int> sizes;
-  std::vector<int> tables;
-  bool is_on_device;
-};
-
 /** A host variable is set. */
 struct delivery {
   std::size_t reference;

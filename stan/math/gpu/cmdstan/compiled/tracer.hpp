@@ -2,6 +2,7 @@
 #ifndef STAN_MATH_GPU_CMDSTAN_COMPILED_TRACER_HPP_
 #define STAN_MATH_GPU_CMDSTAN_COMPILED_TRACER_HPP_
 
+#include "stan/math/gpu/cmdstan/compiled/likelihood_tracer.hpp"
 #include "stan/math/gpu/cmdstan/stan_math.hpp"
 #ifdef STAN_MATH_GPU_IN_STAN
 
@@ -27,7 +28,9 @@ namespace stan::math::gpu::detail::resident {
 /** All of a model's threads share one. */
 class tracer {
  public:
-  explicit tracer(const char* source) : source_(source) {
+  likelihood_tracer likelihoods;
+
+  explicit tracer(const char* source) : likelihoods(source), source_(source) {
     A_.longest_unrolled =
         std::clamp(static_cast<int>(long_from()) - 1, 3, A_.longest_unrolled);
   }

@@ -137,8 +137,13 @@ class model_state {
     static model_data& data() { return current()->model_.data_; }
     static evaluation& innermost() { return *current(); }
 
-    /** None, once the statements are to run as Stan has them. */
-    tracer* traces() const { return defers_ ? model_.traces.get() : nullptr; }
+    /** None outside an evaluation, and once its statements are to run as Stan
+     * has them. */
+    static tracer* traces() {
+      return is_under_way() && current()->defers_
+                 ? current()->model_.traces.get()
+                 : nullptr;
+    }
 
     /** A deferred statement has met what only Stan can judge. */
     [[noreturn]] void repeat_on_host() {

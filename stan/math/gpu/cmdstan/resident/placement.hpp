@@ -60,6 +60,8 @@ inline constexpr double a_kernels_step =
 inline constexpr double a_queued_launch = 8e3;
 inline constexpr double a_step_on_a_gpu = 25e3;
 inline constexpr double a_step_on_a_cpu = 150e3;
+inline constexpr double starting_the_device =
+    1e9;  ///< and building a few kernels
 }  // namespace time_of
 
 inline double time_to_move(index entries, bool is_var) {
@@ -72,12 +74,21 @@ struct balance {
   bool used_device = false;
   bool was_repeated = false;  ///< in some part, by the host
   double time_saved = 0;
+  bool is_one_off = false;  ///< as transformed data are
 
   static balance& get() {
     thread_local balance mine;
     return mine;
   }
 };
+
+/** Whether a statement of the transformed data is to run in its device version.
+ */
+inline bool tries_device_once() {
+  balance::get() = {};
+  balance::get().is_one_off = true;
+  return !run_report::get().is_off();
+}
 
 /** The device has met something that it leaves to Stan. */
 inline void leave_to_stan(site& at) {

@@ -12,6 +12,7 @@
 
 #include "stan/math/gpu/cmdstan/rewriter/functions.hpp"
 #include "stan/math/gpu/cmdstan/rewriter/idioms.hpp"
+#include "stan/math/gpu/cmdstan/rewriter/laplace_call.hpp"
 #include "stan/math/gpu/cmdstan/rewriter/model.hpp"
 #include "stan/math/gpu/cmdstan/rewriter/report.hpp"
 
@@ -19,8 +20,9 @@ namespace stan::math::gpu::detail::rewriter {
 
 struct variable {
   stan_type type;
-  bool is_resident = false;  ///< or may be, for a function's argument
-  bool is_integer = false;   ///< or an array of them
+  bool is_resident = false;       ///< or may be, for a function's argument
+  bool is_integer = false;        ///< or an array of them
+  bool holds_eigenpairs = false;  ///< as resident/eigenpairs.hpp has them
 };
 
 struct translation {
@@ -76,6 +78,16 @@ class expression_translator {
   /** The functions that went to the device since this was last cleared. */
   std::vector<std::string> device_calls;
 
+  /** Gives those as a list, and clears them. */
+  std::string take_device_calls() {
+    std::vector<std::string> distinct;
+    for (const std::string& name : std::exchange(device_calls, {})) {
+      if (std::find(distinct.begin(), distinct.end(), name) == distinct.end())
+        distinct.push_back(name);
+    }
+    return joined(distinct);
+  }
+
   int loop_depth = 0;
   bool in_explained_loop = false;  ///< of which the report has said enough
 
@@ -86,6 +98,7 @@ class expression_translator {
         return {e.text, {is_word(e.text) ? shape::unknown : shape::scalar}};
       return {e.text, found->second.type, found->second.is_resident, e.text};
     }
+    if (is_laplace(math_name(e))) return laplace(e);
     std::vector<translation> parts;
     parts.reserve(e.operands.size());
     for (const expression& operand : e.operands)
@@ -130,6 +143,12 @@ class expression_translator {
     return on_host(translate(e), "this statement");
   }
 
+  bool holds_eigenpairs(const expression& e) const {
+    const auto found = variables.find(e.text);
+    return e.kind == expression::atom && found != variables.end() &&
+           found->second.holds_eigenpairs;
+  }
+
  private:
   static std::vector<std::string> codes(const std::vector<translation>& parts) {
     std::vector<std::string> all;
@@ -163,6 +182,14 @@ class expression_translator {
                       plain = e.text.substr(0, e.text.find('<'));
     if (e.calls("stan::model::rvalue")) return rvalue(e, parts);
     if (model_.functions.count(plain) != 0) return user_call(e, plain, parts);
+
+    if (plain == "std::get" && holds_eigenpairs(e.operands[0])) {
+      const bool is_matrix = e.text == "std::get<0>";
+      return {code_of(e),
+              {is_matrix ? shape::matrix : shape::column},
+              is_matrix,
+              "the matrix of eigenvectors"};
+    }
 
     const bool keeps = is_one_of(name, {"to_ref", "eval", "promote_scalar"}) ||
                        e.calls("stan::model::deep_copy");
@@ -199,6 +226,43 @@ class expression_translator {
                                 : name.empty()                     ? plain
                                                                    : name;
     return {compose(e, on_host(parts, purpose)), type, false, purpose};
+  }
+
+  /** Stan's own call stays, for whatever the device leaves to it. */
+  translation laplace(const expression& e) {
+    const std::string name = math_name(e);
+    const laplace_call parts(model_, e);
+    const stan_type type{parts.draws ? shape::column : shape::scalar};
+    if (!parts.obstacle.empty())
+      found_.notes.say(name + " runs on the host, since " + parts.obstacle);
+
+    const report said = found_.notes;
+    std::vector<std::string> stans;
+    for (const expression& operand : e.operands)
+      stans.push_back(on_host(translate(operand), name));
+    if (!parts.obstacle.empty()) return {compose(e, stans), type, false, name};
+    found_.notes = said;
+
+    std::vector<std::string> given;
+    for (const expression& x : parts.arguments)
+      given.push_back("gpu__::refer<gpu__::role::given>(\"\", gpu__::to_ref(" +
+                      translate(x).code + "))");
+    const std::string block_size = on_host(parts.block_size),
+                      controls = parts.options
+                                     ? "gpu__::with_options(" + block_size +
+                                           ", " + on_host(*parts.options) + ")"
+                                     : "{" + block_size + "}",
+                      latent =
+                          joined({found_.site(name), literal(parts.likelihood),
+                                  parts.is_users ? "true" : "false",
+                                  "{" + joined(given) + "}", controls}),
+                      covariance = translate(parts.covariance).code;
+    device_calls.push_back(name);
+    ++found_.device_calls;
+    return {"gpu__::laplace([&] { return " + compose(e, stans) + "; }, {" +
+                latent + "}, " + covariance +
+                (parts.draws ? ", base_rng__)" : ")"),
+            type, false, name};
   }
 
   /** An argument as it was before --use-opencl sent it to Stan's own backend.

@@ -66,6 +66,7 @@ inline const std::map<std::string, device_function> device_functions = {
     {"gp_matern52_cov", {gives::matrix, true}},
     {"gp_periodic_cov", {gives::matrix, true}},
     {"identity_matrix", {gives::matrix, true}},
+    {"inv_wishart_lpdf", {gives::scalar}},
     {"inverse", {gives::matrix}},
     {"inverse_spd", {gives::matrix}},
     {"log_determinant", {gives::scalar}},
@@ -77,11 +78,15 @@ inline const std::map<std::string, device_function> device_functions = {
     {"mdivide_right_spd", {gives::first}},
     {"mdivide_right_tri_low", {gives::first}},
     {"mean", {gives::scalar}},
+    {"multi_gp_cholesky_lpdf", {gives::scalar}},
+    {"multi_gp_lpdf", {gives::scalar}},
     {"multi_normal_cholesky_lpdf", {gives::scalar}},
     {"multi_normal_cholesky_rng", {gives::column}},
     {"multi_normal_lpdf", {gives::scalar}},
     {"multi_normal_prec_lpdf", {gives::scalar}},
     {"multi_normal_rng", {gives::column}},
+    {"multi_student_t_cholesky_lpdf", {gives::scalar}},
+    {"multi_student_t_lpdf", {gives::scalar}},
     {"multiply", {gives::product}},
     {"multiply_lower_tri_self_transpose", {gives::matrix}},
     {"qr_thin_Q", {gives::matrix}},
@@ -106,7 +111,21 @@ inline const std::map<std::string, device_function> device_functions = {
     {"trace_gen_quad_form", {gives::scalar}},
     {"trace_quad_form", {gives::scalar}},
     {"transpose", {gives::transposed}},
+    {"wishart_lpdf", {gives::scalar}},
 };
+
+/** Whether it is one of those whose work grows faster than their matrices. */
+inline bool is_cubic(const std::string& name) {
+  const auto starts = [&](const char* family) {
+    return starts_with(name, family);
+  };
+  const auto families = {"chol",        "crossprod",  "determinant", "eigen",
+                         "generalized", "inverse",    "log_det",     "mdivide",
+                         "multi",       "qr",         "quad_form",   "singular",
+                         "svd",         "tcrossprod", "trace_"};
+  return device_functions.count(name) != 0 &&
+         std::any_of(families.begin(), families.end(), starts);
+}
 
 /** Whether the device's result may differ from Stan's in its columns' signs. */
 inline bool has_free_signs(const std::string& name) {

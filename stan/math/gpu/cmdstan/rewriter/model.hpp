@@ -51,10 +51,17 @@ struct model {
   std::map<std::string, stan_type> data;
   std::vector<function>
       entry_points;  ///< for the value, the gradient and the outputs
+  statement
+      constructor;  ///< which reads the data, and runs the transformed data
   std::size_t namespace_start = 0;
   std::size_t class_start = 0;
   std::size_t members_end = 0;
   std::size_t constructor_end = 0;
+
+  /** For `current_statement__ = k;`. */
+  const std::string& location_of(const statement& s) const {
+    return locations.at(std::stoi(s.text.substr(s.text.find('=') + 1)));
+  }
 };
 
 /** How stanc's constraints name the elements of a template parameter that may
@@ -144,7 +151,7 @@ inline void read_class(cursor& in, model& m) {
   m.members_end = in.offset();
   in.seek("model_base_crtp");
   in.seek("{");
-  in.skip_brackets();
+  m.constructor = parser(in).next_statement();
   --in.place;
   m.constructor_end = in.offset();
   for (const char* name :

@@ -73,7 +73,7 @@ class parser {
       return {statement::location, in_.since(first)};
     }
     if (is_one_of(in_.peek(), {"using", "static", "constexpr", "break",
-                               "continue", "throw", ";"}) ||
+                               "continue", "throw", "new", ";"}) ||
         (in_.peek() == "(" && in_.peek(1) == "void"))
       return verbatim(first);
     return declaration_or_evaluation();

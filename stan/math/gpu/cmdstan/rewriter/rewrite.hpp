@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "stan/math/gpu/cmdstan/rewriter/statements.hpp"
+#include "stan/math/gpu/cmdstan/rewriter/transformed_data.hpp"
 
 namespace stan::math::gpu::detail::rewriter {
 
@@ -162,8 +163,12 @@ inline rewritten rewrite(std::string source, bool any_signs = false) {
         statement_translator(m, f, found).function_body();
     known_so_far[k] = found.sites.size() + found.user_functions.size();
   }
+  // The report leaves out the functions that only the transformed data call.
+  device_functions_of(m, found);
+  additions.merge(device_versions_of_transformed_data(m, found));
+  const report notes = found.notes;
   const std::string functions = device_functions_of(m, found);
-  if (found.device_calls == 0) return {"", found.notes};
+  if (found.device_calls == 0) return {"", notes};
 
   std::vector<std::string> data;
   data.reserve(m.data.size());
@@ -180,7 +185,7 @@ inline rewritten rewrite(std::string source, bool any_signs = false) {
       ");\ngpu_model__.traces = gpu__::make_tracer(gpu_source__);\n";
   for (auto last = additions.rbegin(); last != additions.rend(); ++last)
     source.insert(last->first, last->second);
-  return {source, found.notes, known_so_far[2] > known_so_far[1]};
+  return {source, notes, known_so_far[2] > known_so_far[1]};
 }
 
 }  // namespace stan::math::gpu::detail::rewriter

@@ -10,6 +10,7 @@
 
 #include "stan/math/gpu/cmdstan/rewriter/diagonal_loop.hpp"
 #include "stan/math/gpu/cmdstan/rewriter/draws.hpp"
+#include "stan/math/gpu/cmdstan/rewriter/eigenpairs.hpp"
 #include "stan/math/gpu/cmdstan/rewriter/offers.hpp"
 #include "stan/math/gpu/cmdstan/rewriter/recursion.hpp"
 
@@ -61,7 +62,8 @@ class statement_translator {
       return before + on_host(s);
     }
     if (offers_.can_hold(whole) && offers_.may_be_long(whole) &&
-        device_functions.count(whole.lacking) == 0 && !whole.returns &&
+        device_functions.count(whole.lacking) == 0 &&
+        !is_laplace(whole.lacking) && !whole.returns &&
         !is_one_of(whole.lacking, {"", "stan_print"}) && !has_matrix(whole))
       notes_.say_of_long_data(
           "this runs on the host, since " + whole.obstacle(), true);
@@ -192,8 +194,7 @@ class statement_translator {
   std::string on_host(const statement& s) {
     switch (s.kind) {
       case statement::location:
-        notes_.move_to(model_.locations.at(
-            std::stoi(s.text.substr(s.text.find('=') + 1))));
+        notes_.move_to(model_.location_of(s));
         return s.text + "\n";
       case statement::block: {
         std::string code = "{\n";
@@ -229,19 +230,9 @@ class statement_translator {
     }
   }
 
-  /** The functions that have gone to the device since the last report. */
-  std::string take_device_calls() {
-    std::vector<std::string> distinct;
-    for (const std::string& name :
-         std::exchange(expressions_.device_calls, {})) {
-      if (std::find(distinct.begin(), distinct.end(), name) == distinct.end())
-        distinct.push_back(name);
-    }
-    return joined(distinct);
-  }
-
   std::string reported(std::string code) {
-    if (const std::string calls = take_device_calls(); !calls.empty())
+    if (const std::string calls = expressions_.take_device_calls();
+        !calls.empty())
       notes_.say("the device runs " + calls);
     return code;
   }
@@ -267,6 +258,13 @@ class statement_translator {
       const translation x = expressions_.translate(s.values.at(0));
       expressions_.variables[s.name] = {x.type, x.is_resident};
       return head + " = " + x.code;
+    }
+    if (found_.any_signs && starts_with(s.text, "std::tuple") &&
+        is_for_eigenpairs(s, function_.body)) {
+      expressions_.variables[s.name] = {{}, false, false, true};
+      return resident_tuple(head) +
+             (s.values.empty() ? ""
+                               : " = " + resident_tuple(code_of(s.values[0])));
     }
     const stan_type type = type_of(s.text);
     expressions_.variables[s.name] = {type, type.has_matrices(),
@@ -296,6 +294,16 @@ class statement_translator {
     if (!is_plain && !e.calls("stan::model::assign"))
       return expressions_.translate(e).code;
     const std::string& name = e.operands[0].text;
+    if (expressions_.holds_eigenpairs(e.operands[0])) {
+      const translation A =
+          expressions_.translate(e.operands[1].operands.at(0));
+      expressions_.device_calls.emplace_back("eigendecompose_sym");
+      ++found_.device_calls;
+      return "gpu__::assign_eigenpairs(" +
+             joined({found_.site("eigendecompose_sym"), name, A.code,
+                     e.operands[2].text}) +
+             ")";
+    }
     const auto target = expressions_.variables.find(name);
     const bool is_resident = e.operands[0].kind == expression::atom &&
                              target != expressions_.variables.end() &&
@@ -319,7 +327,7 @@ class statement_translator {
     const std::string& name = e.operands[0].text;
     const std::size_t count = e.operands.size();
     if (part.has_matrices() && x.is_resident) {
-      const std::string calls = take_device_calls();
+      const std::string calls = expressions_.take_device_calls();
       notes_.say(name + " stays on the device" +
                  (calls.empty() ? "" : ", which runs " + calls));
     } else if (part.has_matrices()) {

@@ -56,6 +56,13 @@ inline std::string resident_type(const std::string& code) {
                      ",-1,-1>", ">");
 }
 
+/** The same for the matrices in a tuple, whose vectors stay Eigen's. */
+inline std::string resident_tuple(const std::string& code) {
+  return replace_all(replace_all(code, "Eigen::Matrix<local_scalar_t__,-1,-1>",
+                                 "gpu__::matrix<local_scalar_t__>"),
+                     "Eigen::Matrix<double,-1,-1>", "gpu__::matrix<double>");
+}
+
 inline stan_type product_type(stan_type a, stan_type b) {
   if (a.is(shape::scalar)) return b;
   if (b.is(shape::scalar)) return a;

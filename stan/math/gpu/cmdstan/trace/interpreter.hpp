@@ -79,6 +79,12 @@ class interpreter {
     }
   }
 
+  /** The result of a user's function. @throw refusal */
+  value result_of(const std::string& name,
+                  const std::vector<value>& arguments) {
+    return call_users(name, {expression::call, name}, arguments);
+  }
+
  private:
   static constexpr std::size_t most_new_nodes = 60000;
 

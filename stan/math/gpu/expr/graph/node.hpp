@@ -88,6 +88,7 @@ struct node_data {
   bool varies = false;          ///< from one entry to the next
   bool has_parameters = false;  ///< among the leaves below it
   bool has_guards = false;
+  bool has_unknown = false;  ///< as unknown.hpp describes
   int weight =
       1;  ///< the nodes below it, counted along every path, up to a cap
 
@@ -203,6 +204,7 @@ struct primitive {
       made.varies |= x.varies;
       made.has_parameters |= x.has_parameters;
       made.has_guards |= x.has_guards;
+      made.has_unknown |= x.has_unknown;
       made.weight = (std::min)(made.weight + x.weight, 1 << 20);
       if (!x.has_shape) continue;
       if (made.has_shape && (x.rows != made.rows || x.cols != made.cols)) {

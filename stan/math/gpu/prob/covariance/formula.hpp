@@ -41,6 +41,7 @@ inline void require_parameters(const covariance_step& term) {
   require_positive("alpha", p[0]);
   for (int c = 1; c <= term.scales; ++c) require_positive("rho", p[c]);
   if (term.name == "rational_quadratic") require_positive("shape", p.back());
+  if (term.name == "matern") require_positive("nu", p.back());
   if (term.name == "periodic") {
     require_positive("rho", p[1]);
     require_positive("period", p[2]);

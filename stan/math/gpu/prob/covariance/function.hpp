@@ -167,6 +167,12 @@ inline function matern52(double alpha, const length_scale& rho) {
   return stationary_term("matern52", alpha, rho, {});
 }
 
+/** alpha^2 2^(1 - nu) z^nu K_nu(z) / Gamma(nu), where z = sqrt(2 nu) s:
+ * Matern's function of any smoothness nu. */
+inline function matern(double alpha, const length_scale& rho, double nu) {
+  return stationary_term("matern", alpha, rho, {nu});
+}
+
 /** alpha^2 (1 + s^2 / (2 shape))^-shape. */
 inline function rational_quadratic(double alpha, const length_scale& rho,
                                    double shape) {

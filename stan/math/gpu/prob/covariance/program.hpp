@@ -4,6 +4,7 @@
 #ifndef STAN_MATH_GPU_PROB_COVARIANCE_PROGRAM_HPP_
 #define STAN_MATH_GPU_PROB_COVARIANCE_PROGRAM_HPP_
 
+#include "stan/math/gpu/prob/covariance/matern_table.hpp"
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
@@ -38,7 +39,8 @@ struct term_geometry {
 
 struct covariance_program {
   std::string code;
-  std::vector<double> reals;  ///< the registers p, then any wide scales
+  std::vector<double>
+      reals;  ///< the registers p, then any wide scales and tables
   std::vector<int>
       integers;  ///< as terms.cl describes; none if no term needs it
   int registers = 0;
@@ -107,6 +109,7 @@ class covariance_compiler {
     if (periodic) p[1] = std::clamp(p[1], tiny, 1 / tiny);
     if (term.name == "rational_quadratic")
       p.back() = std::clamp(p.back(), tiny, 1 / tiny);
+    if (term.name == "matern") p.back() = std::clamp(p.back(), 1e-15, 1e30);
     return p;
   }
 
@@ -144,9 +147,19 @@ class covariance_compiler {
     made_.code += std::string(term.name) + "_term(q, make_term(" +
                   list({t, tabled, shifted, scales}) + ", from), p + " +
                   list({first_register}) + ", d + " + list({first_register}) +
-                  ", g + " + list({t}) + "); ";
+                  ", g + " + list({t}) +
+                  (term.name == "matern" ? add_matern_table(p.back()) : "") +
+                  "); ";
     stack_.push_back({"", first_register, t});
     made_.terms.push_back(std::move(geometry));
+  }
+
+  /** Gives the code of the term's last argument. */
+  std::string add_matern_table(double nu) {
+    const std::size_t start = made_.reals.size();
+    const std::vector<double>& table = matern::table_for(nu);
+    made_.reals.insert(made_.reals.end(), table.begin(), table.end());
+    return ", from.reals + " + list({start});
   }
 
   void add_table(std::size_t t, const term_geometry& geometry,

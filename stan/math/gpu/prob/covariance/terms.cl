@@ -116,6 +116,37 @@ HELPER real matern52_term(pair q, term t, const real* p, real* d, real* g) {
   return stationary((1 + s + s * s * third) * e, 5 * third * (1 + s) * e, t, p, d, g);
 }
 
+// The layout of matern_table.hpp.
+#define MATERN_PIECES 128
+#define MATERN_POWERS 11
+#define MATERN_FIRST_W (-50)
+
+HELPER real matern_polynomial(__global const real* piece, int function, real x) {
+  __global const real* c = piece + function * MATERN_POWERS * MATERN_PIECES;
+  real sum = 0;
+#pragma unroll
+  for (int k = MATERN_POWERS - 1; k >= 0; --k) sum = fma(sum, x, c[k * MATERN_PIECES]);
+  return sum;
+}
+
+HELPER real matern_term(pair q, term t, const real* p, real* d, real* g, __global const real* table) {
+  const real nu = p[1 + t.scales], power = fmin(nu, 1), s2 = scaled_distance2(q, t, p, d);
+  const real w = log(s2 * power), within = clamp(w, (real)MATERN_FIRST_W, (real)(MATERN_FIRST_W + MATERN_PIECES / 2));
+  const int piece = clamp((int)(2 * within - 2 * MATERN_FIRST_W), 0, MATERN_PIECES - 1);
+  const real x = 4 * within - (4 * MATERN_FIRST_W + 2 * piece + 1);
+  real f = exp(matern_polynomial(table + piece, 0, x));
+  real fall = f * matern_polynomial(table + piece, 1, x), by_nu = f * matern_polynomial(table + piece, 2, x);
+  if (w < within) {  // nearer than the table reaches, 1 - f is a power of the distance
+    const real gap = fall / (2 * power), shrinking = s2 > 0 ? exp(power * (w - within)) : 0;
+    f = s2 > 0 ? f + gap * (1 - shrinking) : 1;
+    by_nu = s2 > 0 ? (by_nu - gap * (w - within)) * shrinking : 0;
+    fall *= shrinking;
+  }
+  if (w > within) f = fall = by_nu = 0;
+  d[1 + t.scales] = p[0] * p[0] * by_nu;
+  return stationary(f, s2 > 0 ? fall / s2 : 0, t, p, d, g);
+}
+
 HELPER real rational_quadratic_term(pair q, term t, const real* p, real* d, real* g) {
   const real shape = p[1 + t.scales];
   const real z = fmin(scaled_distance2(q, t, p, d) / (2 * shape), FAR);

@@ -178,6 +178,14 @@ auto matern52(const A& alpha, const R& rho) {
       detail::stationary_maker{matern52}, alpha, rho);
 }
 
+/** matern of variables. */
+template <typename A, typename R, typename Nu, detail::if_any_var<A, R, Nu> = 0>
+auto matern(const A& alpha, const R& rho, const Nu& nu) {
+  return detail::with_variables<detail::precision_of<A, R, Nu>>(
+      [](double a, const length_scale& r, double n) { return matern(a, r, n); },
+      alpha, rho, nu);
+}
+
 /** rational_quadratic of variables. */
 template <typename A, typename R, typename S, detail::if_any_var<A, R, S> = 0>
 auto rational_quadratic(const A& alpha, const R& rho, const S& shape) {

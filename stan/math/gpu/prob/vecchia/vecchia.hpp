@@ -119,7 +119,8 @@ gp_prediction<T> vecchia_prediction(const cov::function& k,
   call.data.targets = send_matrix<T>(on, targets.transpose());
   call.data.neighbours = send_matrix<int>(
       on, with_host_memory_for(targets.cols(), m, [&] {
-        return nearest_neighbours(graph.points, targets, static_cast<int>(m));
+        return nearest_neighbours(graph.points, graph.scaled(targets),
+                                  static_cast<int>(m));
       }));
   call.checks->require_finite("X_new", call.data.targets);
   const view<T> results = call.run(conditional_task::prediction).by_target;

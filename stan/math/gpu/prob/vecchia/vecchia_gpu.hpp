@@ -29,7 +29,9 @@ namespace detail {
 /** Points and their neighbours, as the kernels need them. */
 template <typename T>
 struct neighbour_graph {
-  column_major<double> points;  ///< on the host, one a column
+  Eigen::VectorXd
+      scales;  ///< of the columns of X, in the distances between neighbours
+  column_major<double> points;  ///< on the host, one a column, divided by those
   std::vector<int> order;
   view<T> X;
   view<int> neighbours;  ///< a column for each point; -1 for none
@@ -37,6 +39,15 @@ struct neighbour_graph {
    */
   view<int> starts;
   view<int> places;  ///< in `neighbours`, counted column by column
+
+  /** Points, one a column, in the units of the search. */
+  column_major<double> scaled(const column_major<double>& given) const {
+    column_major<double> all = given.array().colwise() / scales.array();
+    if (!all.allFinite())
+      fail<std::domain_error>(
+          "a coordinate overflows when it is divided by its scale");
+    return all;
+  }
 };
 
 /** Calls `work`, which holds m neighbours for each of some points on the host.
@@ -79,8 +90,9 @@ void send_neighbours(stream& on, neighbour_graph<T>& graph,
 
 /**
  * Points in an order, each with its nearest earlier neighbours: all that
- * Vecchia's approximation needs to know of X. Distances are Euclidean, so scale
- * the columns alike. It never changes, and copies share their memory.
+ * Vecchia's approximation needs to know of X. Distances are Euclidean, with
+ * each column divided by its scale if there are any.It never changes, and
+ * copies share their memory.
  * @tparam T the precision in which the device holds the points
  */
 template <typename T = double>
@@ -95,15 +107,43 @@ class vecchia_gpu {
   template <typename Derived>
   vecchia_gpu(const Eigen::DenseBase<Derived>& X, std::int64_t m,
               std::uint64_t seed = 0) {
-    build(X, m, seed);
+    build(X, m, Eigen::VectorXd::Ones(X.cols()), seed);
   }
 
   /** The same for the order of X's rows. */
   template <typename Derived>
   vecchia_gpu(const Eigen::DenseBase<Derived>& X, std::int64_t m,
               given_order_t /*tag*/) {
-    build(X, m, std::nullopt);
+    build(X, m, Eigen::VectorXd::Ones(X.cols()), std::nullopt);
   }
+
+  /**
+   * The same, with a scale for each column, such as the covariance's length
+   * scales. Predictions find their neighbours likewise.
+   * @throw std::domain_error if one is not positive and finite
+   */
+  template <typename Derived, typename Scales>
+  vecchia_gpu(const Eigen::DenseBase<Derived>& X, std::int64_t m,
+              const Eigen::DenseBase<Scales>& scales, std::uint64_t seed = 0) {
+    build(X, m, as_scales(scales, X.cols()), seed);
+  }
+
+  /** The same for the order of X's rows. */
+  template <typename Derived, typename Scales>
+  vecchia_gpu(const Eigen::DenseBase<Derived>& X, std::int64_t m,
+              const Eigen::DenseBase<Scales>& scales, given_order_t /*tag*/) {
+    build(X, m, as_scales(scales, X.cols()), std::nullopt);
+  }
+
+  /** The same with the scales in a std::vector, or a list in braces. */
+  template <typename Derived, typename Order = std::uint64_t>
+  vecchia_gpu(const Eigen::DenseBase<Derived>& X, std::int64_t m,
+              const std::vector<double>& scales, Order seed_or_given_order = 0)
+      : vecchia_gpu(
+            X, m,
+            Eigen::VectorXd::Map(scales.data(),
+                                 static_cast<Eigen::Index>(scales.size())),
+            seed_or_given_order) {}
 
   /** Shares the memory. Moving does so too. */
   vecchia_gpu(const vecchia_gpu&) = default;
@@ -133,24 +173,39 @@ class vecchia_gpu {
   /// @endcond
 
  private:
+  template <typename Scales>
+  static Eigen::VectorXd as_scales(const Eigen::DenseBase<Scales>& given,
+                                   std::int64_t columns) {
+    const detail::operation op("vecchia_gpu");
+    detail::require_vector("scales", given, columns);
+    const detail::column_major<double> plain =
+        given.derived().matrix().template cast<double>();
+    Eigen::VectorXd scales = Eigen::VectorXd::Map(plain.data(), plain.size());
+    for (Eigen::Index c = 0; c < scales.size(); ++c)
+      detail::require_positive("a scale", scales(c));
+    return scales;
+  }
+
   template <typename Derived>
   void build(const Eigen::DenseBase<Derived>& X, std::int64_t m,
-             std::optional<std::uint64_t> seed) {
+             const Eigen::VectorXd& scales, std::optional<std::uint64_t> seed) {
     const detail::device_operation op("vecchia_gpu");
     detail::require_neighbour_count(X.rows(), m);
     const std::int64_t most = (std::min<std::int64_t>)(m, X.rows() - 1);
     graph_ = detail::with_host_memory_for(X.rows(), most, [&] {
-      return connect(op, X, static_cast<int>(most), seed);
+      return connect(op, X, static_cast<int>(most), scales, seed);
     });
   }
 
   template <typename Derived>
   static auto connect(const detail::device_operation& op,
                       const Eigen::DenseBase<Derived>& X, int m,
+                      const Eigen::VectorXd& scales,
                       std::optional<std::uint64_t> seed) {
     const std::int64_t n = X.rows();
     detail::neighbour_graph<T> graph;
-    graph.points = detail::point_columns("X", X);
+    graph.scales = scales;
+    graph.points = graph.scaled(detail::point_columns("X", X));
     graph.order = detail::shuffled_order(n, seed.value_or(0));
     if (!seed) std::iota(graph.order.begin(), graph.order.end(), 0);
     graph.X = detail::empty_view<T>(n, X.cols());

@@ -56,6 +56,29 @@ double plain_vecchia(const cov::function& k, const MatrixXd& X,
   return total;
 }
 
+TEST(vecchia_neighbours, follow_the_scales_of_the_columns) {
+  const Eigen::Vector2d scales(512, 0.25);
+  const MatrixXd unit = random(80, 2), X = unit * scales.asDiagonal(),
+                 unit_new = random(5, 2), y = random(80, 1);
+  const vecchia_gpu plain(unit, 6), scaled(X, 6, scales);
+  EXPECT_EQ(scaled.neighbours(), plain.neighbours());
+  EXPECT_EQ(vecchia_gpu(X, 6, {512, 0.25}, 3).neighbours(),
+            vecchia_gpu(unit, 6, 3).neighbours());
+  EXPECT_EQ(
+      vecchia_gpu(X, 6, scales.transpose(), math::given_order).neighbours(),
+      vecchia_gpu(unit, 6, math::given_order).neighbours());
+  EXPECT_CLOSE(
+      gp_predict(cov::matern(1, scales, 0.8), scaled, y, 0.3,
+                 unit_new * scales.asDiagonal())
+          .mean,
+      down(gp_predict(cov::matern(1, 1, 0.8), plain, y, 0.3, unit_new).mean),
+      1000);
+  EXPECT_ERROR(std::invalid_argument,
+               vecchia_gpu(X, 6, Eigen::Vector3d::Ones()), "scales is 3 x 1");
+  EXPECT_ERROR(std::domain_error, vecchia_gpu(X, 6, Eigen::Vector2d(1, 0)),
+               "a scale is 0");
+}
+
 TEST(vecchia_neighbours, are_the_nearest_earlier_points) {
   for (const auto& [n, d, size] : {std::tuple(2100, 1, 1.0),
                                    {300, 2, 1e-200},

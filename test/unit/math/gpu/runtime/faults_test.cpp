@@ -146,6 +146,12 @@ TEST(faults, in_any_call_are_survived) {
            [&] { return normal_id_glm_lpdf_gradient(v, S, 0, v, 1).d_beta; }},
           {"gp_gpu",
            [&] { return scalar(math::gp_gpu(k, v, v, 1).log_marginal()); }},
+          {"laplace_marginal",
+           [&] {
+             return scalar(math::laplace_marginal(
+                 [&](const auto& f) { return -square(f - v); }, S));
+           }},
+          {"wishart_lpdf", [&] { return scalar(wishart_lpdf(S, 40, S)); }},
           {"covariance_points_adjoint",
            [&] { return covariance_points_adjoint(k, v, S); }},
           {"multi_normal_lpdf_gradient",
