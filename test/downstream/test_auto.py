@@ -87,6 +87,16 @@ class Auto(AutoCase):
     def test_loops(self):
         self.check_parts("loops")
 
+    def test_latent(self):
+        ran = self.check_parts("latent", ANY_SIGNS)
+        self.assertEqual(self.expected_of("latent") - ran, set())
+        self.assertRegex(self.report, r"line \d+: laplace_marginal runs on the"
+                         " host, since its Hessian has blocks larger than 1")
+        self.assertNotIn("comes back", self.report)
+        _, notes = self.check_agreement({**data(12), "part": 3})
+        self.assertIn("its likelihood reads several latent values", notes[0])
+        self.assertIn("large work in the transformed data runs on", self.said)
+
     def test_rows(self):
         self.check_parts("rows")
         self.assertRegex(self.report, r"long:\n  line \d+: this loop runs on "
@@ -138,7 +148,8 @@ class Auto(AutoCase):
 
     def test_the_programs_have_every_function_and_rule(self):
         """The tests above assert that all in them ran on the device."""
-        used = CHECKS.union(*map(self.expected_of, ("algebra", "models")))
+        used = CHECKS.union(*map(self.expected_of,
+                                 ("algebra", "models", "latent")))
         self.assertEqual(names_in("rewriter/functions.hpp",
                                   r'\n    {"(\w+)",') - used, set())
         for name in ("loops", "rows"):

@@ -137,12 +137,14 @@ term<T> wishart_density(wishart kind, const variable<T>& L, arg nu,
     std::iota(steps.begin(), steps.end(), 0);
     const node j = graph::entries_of(send_values<T>(
         device_operation(operation::name(), L.value).on(), steps));
-    f = -sum_of<T>(graph::lgamma((nu - j) / 2) +
-                   (nu * graph::log_two + j * graph::log_pi) / 2);
+    f = -sum_of<T>(graph::lgamma((nu - j) / 2) + j * graph::log_pi / 2);
   }
-  if (keeps({1, 2})) f = f - signed_nu * log_pivots(M);
-  if (keeps({0, 1}) || (kind == wishart::inverse && keeps({2})))
+  // Stan keeps two more constants of the inverse, if S is a variable.
+  const bool keeps_more = kind == wishart::inverse && keeps({2});
+  if (keeps({1}) || keeps_more) f = f - nu * order * graph::log_two / 2;
+  if (keeps({0, 1}) || keeps_more)
     f = f + (signed_nu - order - 1) * log_pivots(L);
+  if (keeps({1, 2})) f = f - signed_nu * log_pivots(M);
   if (keeps({0, 2}))
     f = f - sum_of_squares(kind == wishart::plain ? whitened(M, L)
                                                   : whitened(L, M)) /

@@ -1,4 +1,5 @@
 // `part` picks one. All work in a part that is marked "device" must run there.
+// Stan's default tolerance would leave its own gradient with fewer digits than the tests compare.
 functions {
   matrix spatial(array[] vector x, real a, real r) {
     return add_diag(gp_matern32_cov(x, a, r), 1e-8);
@@ -20,7 +21,7 @@ functions {
     return student_t_lpdf(y | 4, f, sigma);
   }
   real coupled(vector f, vector y) {
-    return normal_lpdf(y[2:] | f[2:] - 0.01 * f[:rows(f) - 1], 1);
+    return normal_lpdf(y[2:] | f[2:] + 0.01 * f[:rows(f) - 1], 1);
   }
   matrix root(matrix A) {
     return cholesky_decompose(A);
@@ -36,9 +37,7 @@ transformed data {
   real volume = log_determinant(L_fixed);
   vector[N] outliers = y;
   outliers[3] += 2;
-  // Stan's default tolerance leaves its own gradient with fewer digits than the tests compare.
-  tuple(vector[N], real, int, int, int, int) tight = (zeros_vector(N), 1e-13, 500, 1, 100, 1);
-}
+  }
 parameters {
   real<lower=0> a, r, s; real c; vector[3] b;
 }
@@ -46,13 +45,16 @@ model {
   matrix[N, N] K = add_diag(gp_exponential_cov(points, a, r), s);
   if (part == 1) {  // device: Laplace's approximation, with the user's likelihoods
     tuple(array[N] int, array[N] int, matrix[N, 3], vector[3]) held = (bits, order, Z, b);
-    target += laplace_marginal_tol(overdispersed, (counts, c, s), 1, spatial, (points, a, r), tight);
+    target += laplace_marginal_tol(overdispersed, (counts, c, s), 1, spatial, (points, a, r),
+      (zeros_vector(N), 1e-13, 500, 1, 100, 1));
     target += 0.5 * laplace_marginal_tol(grouped, held, 1, by_loop, (D, r), (y / 2, 1e-13, 100, 2, 100, 0));
     target += laplace_marginal_tol(robust, (outliers, 0.5 * s), 1, spatial, (points, 0.5, r),
                                    (zeros_vector(N), 1e-14, 500, 3, 100, 1));
   } else if (part == 2) {  // device: the same with Stan's likelihoods
-    counts ~ laplace_marginal_tol_poisson_log(order, Z * b, 1, spatial, (points, a, r), tight);
-    bits ~ laplace_marginal_tol_bernoulli_logit(rep_array(3, N), c + y, 1, by_loop, (D, 2), tight);
+    counts ~ laplace_marginal_tol_poisson_log(order, Z * b, 1, spatial, (points, a, r),
+      (zeros_vector(N), 1e-13, 500, 1, 100, 1));
+    bits ~ laplace_marginal_tol_bernoulli_logit(rep_array(3, N), c + y, 1, by_loop, (D, 2),
+      (zeros_vector(N), 1e-13, 500, 1, 100, 1));
   } else if (part == 3) {  // what is left to Stan
     target += laplace_marginal(coupled, (y,), 1, spatial, (points, a, r));
     target += laplace_marginal(overdispersed, (counts, c, s), 2, spatial, (points, a, r));
@@ -88,10 +90,13 @@ model {
 }
 generated quantities {
   vector[N] f = y, g = y;
-  if (part == 1) f = laplace_latent_tol_rng(overdispersed, (counts, c, s), 1, spatial, (points, a, r), tight);
+  if (part == 1) f = laplace_latent_tol_rng(overdispersed, (counts, c, s), 1, spatial, (points, a, r),
+      (zeros_vector(N), 1e-13, 500, 1, 100, 1));
   if (part == 2) {
-    f = laplace_latent_tol_poisson_log_rng(counts, order, Z * b, 1, spatial, (points, a, r), tight);
-    g = laplace_latent_tol_bernoulli_logit_rng(bits, rep_array(3, N), y, 1, by_loop, (D, r), tight);
+    f = laplace_latent_tol_poisson_log_rng(counts, order, Z * b, 1, spatial, (points, a, r),
+      (zeros_vector(N), 1e-13, 500, 1, 100, 1));
+    g = laplace_latent_tol_bernoulli_logit_rng(bits, rep_array(3, N), y, 1, by_loop, (D, r),
+      (zeros_vector(N), 1e-13, 500, 1, 100, 1));
   }
   real after = uniform_rng(0, 1);
 }

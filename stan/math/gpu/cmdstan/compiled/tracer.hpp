@@ -173,8 +173,11 @@ class tracer {
     trace::context c(A_);
     try {
       copy_variables(e, all, own);
-      // Matrices on the device have functions of their own, but no loops.
-      if (s.is != step::loop && any([&](const reference& r) {
+      // Matrices on the device have functions of their own, but no loops and no
+      // long vectors.
+      if (s.is != step::loop &&
+          !rewriter::flattens_any(statement_at(s.offset)) &&
+          any([&](const reference& r) {
             return p.on_device.count(r.name) != 0;
           }))
         return std::nullopt;

@@ -143,6 +143,14 @@ class expression_translator {
     return on_host(translate(e), "this statement");
   }
 
+  /** It leaves no trace in the findings. */
+  stan_type type_of_result(const expression& e) const {
+    findings unused;
+    expression_translator trial(model_, unused);
+    trial.variables = variables;
+    return trial.translate(e).type;
+  }
+
   bool holds_eigenpairs(const expression& e) const {
     const auto found = variables.find(e.text);
     return e.kind == expression::atom && found != variables.end() &&

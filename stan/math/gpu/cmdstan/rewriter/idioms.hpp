@@ -129,6 +129,21 @@ inline std::string holder_of(const statement& s, std::size_t k) {
          "__";
 }
 
+/** Whether a call makes a vector or an array of a matrix's entries. */
+inline bool flattens(const expression& e) {
+  return is_one_of(math_name(e), {"to_vector", "to_row_vector", "to_array_1d"});
+}
+
+inline bool flattens_any(const statement& s) {
+  return s.kind == statement::evaluation && s.values[0].has(flattens);
+}
+
+/** The variable that holds a call's result, if that is worked out before its
+ * statement. */
+inline std::string result_holder(const expression& call) {
+  return "sym_result_" + std::to_string(call.offset) + "__";
+}
+
 /** Whether s is a print, a reject or a fatal_error. */
 inline bool speaks(const statement& s) {
   if (s.kind == statement::branch) return s.values[0].is("pstream__");

@@ -51,6 +51,8 @@ struct laplace_call {
     if (is_digit(block_size.text[0]) && !block_size.is("1"))
       obstacle = "its Hessian has blocks larger than 1";
 
+    // In Stan 2.39 its signature and its C++ disagree, so no program that calls
+    // it compiles.
     if (has("neg_binomial")) obstacle = "the device has no " + name;
     likelihood = has("poisson") ? "poisson_log" : "bernoulli_logit";
     is_users = !has("_log");

@@ -194,8 +194,9 @@ class parser {
       return {expression::group, "", {std::move(e)}};
     }
     if (!is_word(in_.peek())) return {expression::atom, in_.next()};
+    const std::size_t offset = in_.offset();
     const std::string text = name();
-    if (in_.accept("(")) return {expression::call, text, list(")")};
+    if (in_.accept("(")) return {expression::call, text, list(")"), offset};
     if (in_.accept("{")) return {expression::braces, text, list("}")};
     return {expression::atom, text};
   }

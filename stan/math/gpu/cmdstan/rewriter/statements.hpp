@@ -3,6 +3,7 @@
 #define STAN_MATH_GPU_CMDSTAN_REWRITER_STATEMENTS_HPP_
 
 #include <algorithm>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -11,6 +12,7 @@
 #include "stan/math/gpu/cmdstan/rewriter/diagonal_loop.hpp"
 #include "stan/math/gpu/cmdstan/rewriter/draws.hpp"
 #include "stan/math/gpu/cmdstan/rewriter/eigenpairs.hpp"
+#include "stan/math/gpu/cmdstan/rewriter/hoisting.hpp"
 #include "stan/math/gpu/cmdstan/rewriter/offers.hpp"
 #include "stan/math/gpu/cmdstan/rewriter/recursion.hpp"
 
@@ -49,6 +51,12 @@ class statement_translator {
       return on_host(s) + (!is_inside_ && s.kind == statement::declaration
                                ? offers_.forget(s)
                                : "");
+    if (flattens_any(s)) {
+      statement parts{statement::block}, rest = s;
+      hoist_flattened_matrices(rest.values[0], expressions_, parts.body);
+      parts.body.push_back(std::move(rest));
+      if (parts.body.size() > 1) return on_host(parts);
+    }
     const survey whole(model_, s);
     if (const auto parts = draw_splitter(model_, expressions_).split(s)) {
       const survey rest(model_, parts->for_device);
@@ -63,7 +71,7 @@ class statement_translator {
     }
     if (offers_.can_hold(whole) && offers_.may_be_long(whole) &&
         device_functions.count(whole.lacking) == 0 &&
-        !is_laplace(whole.lacking) && !whole.returns &&
+        whole.lacking.find("laplace") == std::string::npos && !whole.returns &&
         !is_one_of(whole.lacking, {"", "stan_print"}) && !has_matrix(whole))
       notes_.say_of_long_data(
           "this runs on the host, since " + whole.obstacle(), true);
@@ -125,7 +133,10 @@ class statement_translator {
     const std::string condition = offers_.offer(s, whole, step);
     const bool was_explained =
         std::exchange(expressions_.in_explained_loop, is_explained);
+    const std::optional<report> said =
+        flattens_any(s) ? std::optional(notes_) : std::nullopt;
     const std::string code = "if (!" + condition + ") {\n" + inside(s) + "}\n";
+    if (said) notes_ = *said;  // the host's version would bring the matrix back
     expressions_.in_explained_loop = was_explained;
     return code;
   }

@@ -28,6 +28,7 @@ struct expression {
   form kind = atom;
   std::string text = {};
   std::vector<expression> operands = {};
+  std::size_t offset = 0;  ///< of a call, in the source
 
   bool calls(std::string_view name) const {
     return kind == call && text == name;

@@ -511,6 +511,9 @@ class interpreter {
   }
 
   value call_of(const expression& e) {
+    if (const std::string held = rewriter::result_holder(e);
+        frame_.variables.count(held) != 0)
+      return atom(held);
     const std::string name = rewriter::math_name(e);
     if (e.calls("stan::model::rvalue")) {
       const value x = evaluate(e.operands[0]);
