@@ -1,61 +1,59 @@
-// Gaussian process classification by Laplace's approximation, as in section 3.4
-// of Rasmussen and Williams (2006). Only numbers leave the device.
+// The rate of explosions in British coal mines, as a Gaussian process under
+// Poisson counts. Laplace's approximation integrates the process out.
+//
+//   laplace [PLOT.svg]
+#include <cmath>
 #include <exception>
 #include <iostream>
 #include <stan/math/gpu.hpp>
+#include <vector>
+
+#include "bfgs.hpp"       // NOLINT(build/include_subdir)
+#include "rate_plot.hpp"  // NOLINT(build/include_subdir)
 
 namespace math = stan::math;
 using math::matrix_gpu;
+using var = const math::var_gpu&;
 
-struct posterior {
-  matrix_gpu weights;  // K^-1 f at the mode f
-  double log_marginal = 0;
-};
+int main(int count, char** arguments) try {
+  // Those that killed ten or more, each year from 1851 to 1962 (Jarrett, 1979).
+  const std::vector<double> explosions = {
+      4, 5, 4, 1, 0, 4, 3, 4, 0, 6, 3, 3, 4, 0, 2, 6, 3, 3, 5, 4, 5, 3, 1,
+      4, 4, 1, 5, 5, 3, 4, 2, 5, 2, 2, 3, 4, 2, 1, 3, 2, 2, 1, 1, 1, 1, 3,
+      0, 0, 1, 0, 1, 1, 0, 0, 3, 1, 0, 3, 2, 2, 0, 1, 1, 1, 0, 1, 0, 1, 0,
+      0, 0, 2, 1, 0, 0, 0, 1, 1, 0, 2, 3, 3, 1, 1, 2, 1, 1, 1, 1, 2, 3, 3,
+      0, 0, 0, 1, 4, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 1};
+  const Eigen::ArrayXd years = Eigen::ArrayXd::LinSpaced(112, 1851, 1962);
+  const matrix_gpu X(years), y(explosions);
+  const auto likelihood = [&](const auto& f) {
+    return math::pointwise::poisson_log_lpmf(y, f);
+  };
 
-/** Newton's method for the mode, with labels y of 0 or 1. */
-posterior fit(const matrix_gpu& K, const matrix_gpu& y) {
-  posterior found;
-  matrix_gpu f(y.rows(), 1);
-  for (int step = 0; step < 50; ++step) {
-    const auto p = inv_logit(f.array());
-    const matrix_gpu root_w = sqrt(p * (1 - p));
-    const math::llt_gpu B(add_diag(quad_form_diag(K, root_w), 1));
-    const matrix_gpu b = p * (1 - p) * f.array() + y.array() - p;
-    found.weights =
-        b - elt_multiply(root_w, B.solve(elt_multiply(root_w, K * b)));
-    const matrix_gpu next = K * found.weights;
-    const double change = max(abs(next.array() - f.array()));
-    f = next;
-    found.log_marginal =
-        sum((y.array() - found.weights.array() / 2) * f.array() -
-            log1p_exp(f.array())) -
-        B.log_determinant() / 2;
-    if (change < 1e-8) break;
-  }
-  return found;
-}
+  const auto log_marginal = [&](var logs) {
+    return math::laplace_marginal(
+        likelihood, gp_matern32_cov(X, exp(logs(0)), exp(logs(1))));
+  };
+  const auto slope_at = [&](const Eigen::VectorXd& logs) {
+    const auto [value, gradient] = math::value_and_gradient(log_marginal, logs);
+    return slope{value, gradient};
+  };
+  const Eigen::ArrayXd best =
+      maximise(slope_at, Eigen::Vector2d(0, 2), [](int, double) {})
+          .array()
+          .exp();
 
-/** Whether each point lies within the unit circle. */
-matrix_gpu labels(const matrix_gpu& X) { return rows_dot_self(X).array() < 1; }
-
-int main() try {
-  math::rng_gpu rng(1);
-  const matrix_gpu X = std_normal_rng(500, 2, rng);
-  const matrix_gpu X_new = std_normal_rng(2000, 2, rng);
-  const auto k = math::gpu::cov::exp_quad(5, 1);
-
-  const auto before = math::opencl_context.counters();
-  const posterior found = fit(covariance(k, X), labels(X));
-  const auto after = math::opencl_context.counters();
-
-  const matrix_gpu f_new = covariance(k, X_new, X) * found.weights;
-  std::cout << "log marginal likelihood: " << found.log_marginal
-            << "\naccuracy on new points: "
-            << mean((f_new.array() > 0) == labels(X_new).array())
-            << "\nbytes moved: "
-            << after.bytes_to_host + after.bytes_to_device -
-                   before.bytes_to_host - before.bytes_to_device
-            << "\n";
+  const matrix_gpu K = gp_matern32_cov(X, best(0), best(1));
+  const math::laplace_gpu fit(likelihood, K);
+  const auto f = fit.predict(K, K.diagonal());
+  const Eigen::ArrayXd mode = from_matrix_gpu(f.mean),
+                       reach =
+                           1.96 * from_matrix_gpu(f.variance).array().sqrt();
+  std::cout << "length scale in years: " << best(1)
+            << "\nlog marginal likelihood: " << fit.log_marginal()
+            << "\nexplosions a year, at the start and the end: "
+            << std::exp(mode(0)) << " " << std::exp(mode(111)) << "\n";
+  plot_rate(count > 1 ? arguments[1] : "coal_mines.svg", years, explosions,
+            mode.exp(), reach.exp());
 } catch (const std::exception& error) {
   std::cerr << error.what() << "\n";
   return 1;

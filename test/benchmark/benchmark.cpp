@@ -35,6 +35,12 @@ void run(const std::set<std::string>& named, const benchmark::sizes& given) {
        [&] {
          benchmark::latent_gp(either({1024, 4096}));
        }},
+      {"laplace",
+       [&] {
+         benchmark::laplace(either({1024, 4096}));
+         benchmark::matern(either({4096}).back());
+         benchmark::laplace_memory(either({20000}).back());
+       }},
       {"vecchia",
        [&] {
          benchmark::vecchia(given.empty() ? (gpu ? 250000 : 10000) : given[0]);

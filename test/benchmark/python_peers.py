@@ -1,6 +1,6 @@
 """Times a model's log density and gradient in JAX and PyTorch.
 
-    python_peers.py gp|latent_gp|logistic|multilevel|vecchia ORDER ...
+    python_peers.py gp|laplace|latent_gp|logistic|multilevel|vecchia ORDER ...
 
 For each order, and each of the two that is installed and has a GPU, it prints:
 name, order, median milliseconds, value, derivative by the second parameter.
@@ -139,6 +139,59 @@ def with_torch(density: Density, parameters: Any, data: Any) -> Gradient:
     return run
 
 
+def laplace_in_jax(n: int) -> Gradient:
+    """The library's algorithm, with full Newton steps and no line search."""
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+    jax = importlib.import_module("jax")
+    linalg = importlib.import_module("jax.scipy.linalg")
+    jax.config.update("jax_enable_x64", True)
+    xp = jax.numpy
+
+    def covariance(p: Any, x: Any) -> Any:
+        s = math.sqrt(3) * abs(x[:, None] - x) / p[1]
+        return p[0] ** 2 * (1 + s) * xp.exp(-s) + 1e-8 * xp.eye(n)
+
+    def both(p: Any, x: Any, y: Any) -> Any:
+        k, back = jax.vjp(lambda q: covariance(q, x), p)
+
+        def factored(f: Any) -> Any:
+            s = xp.exp((p[2] + f) / 2)
+            b = xp.eye(n) + s[:, None] * k * s
+            return s, jax.lax.linalg.cholesky(b, symmetrize_input=False)
+
+        def solve(s: Any, lower: Any, r: Any) -> Any:
+            return r - s * linalg.cho_solve((lower, True), s * (k @ r))
+
+        def step(state: Any) -> Any:
+            a, f, _ = state
+            s, lower = factored(f)
+            change = solve(s, lower, y - s * s - a)
+            return a + change, f + k @ change, abs(k @ change).max()
+
+        a, f, _ = jax.lax.while_loop(lambda state: state[2] > 1e-5, step,
+                                     (0 * y, 0 * y, xp.inf))
+        s, lower = factored(f)
+        value = (y * (p[2] + f) - s * s - jax.lax.lgamma(y + 1) - a * f / 2 -
+                 xp.log(xp.diag(lower))).sum()
+        inverse = linalg.cho_solve((lower, True), xp.eye(n))
+        by_mode = (xp.diag(inverse) - 1) / 2
+        u = solve(s, lower, by_mode)
+        by_k = xp.outer(a / 2 + u, a) - s[:, None] * inverse * s / 2
+        by_level = (a + by_mode - s * s * (k @ u)).sum()
+        return value, back(by_k)[0].at[2].add(by_level)
+
+    x = np.linspace(0, 40, n)
+    given = jax.device_put([np.array([1, 2, 0.5]), x, np.floor(
+        4 + 2 * np.sin(x) + 2 * np.cos(97 * x))], jax.devices("gpu")[0])
+    compiled = jax.jit(both)
+
+    def run() -> tuple[float, float]:
+        value, gradient = jax.device_get(compiled(*given))
+        return float(value), float(gradient[1])
+
+    return run
+
+
 def measure(name: str, n: int, run: Gradient) -> None:
     value, derivative = run()
     times: list[float] = []
@@ -151,6 +204,10 @@ def measure(name: str, n: int, run: Gradient) -> None:
 
 
 def main() -> None:
+    if sys.argv[1] == "laplace":
+        for n in map(int, sys.argv[2:]):
+            measure("JAX", n, laplace_in_jax(n))
+        return
     models = (gp, latent_gp, logistic, multilevel, vecchia)
     model = {m.__name__: m for m in models}[sys.argv[1]]
     for name, prepare in (("JAX", with_jax), ("PyTorch", with_torch)):

@@ -44,6 +44,8 @@ def gradient(model: str, n: int, depth: int, draws: int, chains: int) -> float:
     x = [40 * i / (n - 1) for i in range(n)]
     y = [int(2.5 + 2 * math.sin(u)) for u in x]
     data = {"N": n, "x": x, "y": y, "outcome": [k % 2 for k in y]}
+    if Path(model).name == "laplace_gp":
+        data["x"] = [[u / 4, 5 * math.sin(97 * u)] for u in x]
     said = sample(
         model, data, f"num_warmup={draws // 4}", f"num_samples={draws}",
         "adapt", "engaged=0", "algorithm=hmc", "stepsize=1e-6",

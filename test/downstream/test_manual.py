@@ -19,9 +19,10 @@ class Manual(Case):
     def test_own_kernel(self):
         self.assertEqual(len(self.example("own_kernel").split()), 15)
 
-    def report(self, name):
+    def report(self, name, *arguments):
         """The numbers of each line that an example prints, by its label."""
-        lines = (line.split(":") for line in self.example(name).splitlines())
+        lines = (line.split(":")
+                 for line in self.example(name, *arguments).splitlines())
         return {label: [*map(float, rest.split())] for label, rest in lines}
 
     def test_irls(self):
@@ -39,9 +40,11 @@ class Manual(Case):
         self.assertGreater(report["accepted"][0], 0.6)
 
     def test_laplace(self):
-        report = self.report("laplace")
-        self.assertGreater(report["accuracy on new points"][0], 0.97)
-        self.assertLess(report["bytes moved"][0], 8 * 500, "one vector")
+        plot = self.folder / "plot.svg"
+        report = self.report("laplace", plot)
+        early, late = report["explosions a year, at the start and the end"]
+        self.assertTrue(2.5 < early < 4 and 0.2 < late < 0.8, report)
+        self.assertEqual(plot.read_text().count("<circle"), 112)
 
     def test_field(self):
         plot = self.folder / "map.svg"

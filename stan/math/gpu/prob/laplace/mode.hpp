@@ -217,7 +217,7 @@ class mode_search {
     // While W hardly changes, its parabola is a better guide than a rounded
     // objective.
     const auto is_near = [&](const point& p) {
-      return p.change < 0.1 && gain(p) > -1;
+      return gain(p) > -1 && p.change < 0.1;
     };
     const auto is_uphill = [&](const point& p) {
       return is_near(p) || gain(p) >= -here_.rounding;
