@@ -1,81 +1,25 @@
-// stan_math_gpu._core: the library's functions, with the GIL released.
-// _core.pyi describes them, and the package's Python files give them NumPy's
-// names, shapes and errors.
+// The module stan_math_gpu._core, and its matrices. Calls release the GIL.
 #if __has_include(<nanobind/nanobind.h>)
-#include <nanobind/nanobind.h>
-#include <nanobind/ndarray.h>
-#include <nanobind/stl/pair.h>
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/tuple.h>
-#include <nanobind/stl/vector.h>
-
 #include <cstdint>
 #include <exception>
 #include <stdexcept>
-#include <string>
 #include <system_error>
 #include <tuple>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
-#include "stan/math/gpu.hpp"
+#include "bindings/python/common.hpp"
+#include "stan/math/gpu/backend/portable/batch/decompose.hpp"
+
+namespace binding {
 
 namespace {
 
-namespace nb = nanobind;
-namespace gpu = stan::math::gpu;
-namespace cov = gpu::cov;
-using Eigen::VectorXd;
-using numbers = std::vector<double>;
 using std::int64_t;
-constexpr auto Lower = gpu::TriangularViewGPU::Lower;
-const nb::call_guard<nb::gil_scoped_release> unlocked;
-
-/** Python holds writable views, which keep their memory alive. */
-template <typename T>
-using handle = gpu::block_gpu<T>;
-
-template <typename T>
-handle<T> held(gpu::basic_matrix_gpu<T> A) {
-  return A.block(0, 0, A.rows(), A.cols());
-}
-
-/** The first matrix decides whether a device without fp64 will do. */
-template <typename T>
-void open_device() {
-  gpu::detail::caller_needs_fp64 = std::is_same_v<T, double>;
-  gpu::detail::current_device();
-  gpu::detail::caller_needs_fp64 = false;
-}
-
-template <typename T>
-using columns = nb::ndarray<T, nb::ndim<2>, nb::f_contig, nb::device::cpu>;
-
-template <typename T>
-auto as_eigen(const columns<T>& a) {
-  return Eigen::Matrix<std::remove_const_t<T>, Eigen::Dynamic,
-                       Eigen::Dynamic>::Map(a.data(), a.shape(0), a.shape(1));
-}
-
-template <typename A, typename B>
-auto combine(char sign, const A& a, const B& b) {
-  return held((sign == '+'   ? a + b
-               : sign == '-' ? a - b
-               : sign == '*' ? a * b
-               : sign == '/' ? a / b
-                             : pow(a, b))
-                  .matrix());
-}
 
 template <typename T>
 void bind_entries(nb::class_<handle<T>>& c) {
   using H = handle<T>;
-  const auto spread = [](const H& A, int64_t rows, int64_t cols) {
-    return A.rows() == rows && A.cols() == cols
-               ? A.array()
-               : rep_matrix(A, rows, cols).array();
-  };
   c.def_prop_ro("shape",
                 [](const H& A) { return std::pair(A.rows(), A.cols()); })
       .def_static(
@@ -84,80 +28,66 @@ void bind_entries(nb::class_<handle<T>>& c) {
             if (a.size() > 0) open_device<T>();
             return held(gpu::basic_matrix_gpu<T>(as_eigen(a)));
           },
-          unlocked)
+          unlocked())
       .def(
           "download",
           [](const H& A, const columns<T>& out) {
             gpu::copy(as_eigen(out), A);
           },
-          nb::arg().noconvert(), unlocked)
+          nb::arg().noconvert(), unlocked())
       .def(
           "to_double",
-          [](const H& A) { return held(A.template cast<double>()); }, unlocked)
+          [](const H& A) { return held(A.template cast<double>()); },
+          unlocked())
       .def(
           "to_float", [](const H& A) { return held(A.template cast<float>()); },
-          unlocked)
+          unlocked())
       .def("block", [](H& A, int64_t i, int64_t j, int64_t rows,
                        int64_t cols) { return A.block(i, j, rows, cols); })
       .def("transpose", [](H& A) { return A.transpose(); })
       .def("diagonal", [](H& A) { return A.diagonal(); })
       .def(
-          "gather_rows",
-          [](const H& A, const std::vector<int>& rows) {
-            return held(gather_rows(A, rows));
+          "entries_at",
+          [](const H& A, const gpu::index_gpu& i, const gpu::index_gpu& j) {
+            return held(gpu::detail::gathered_entries<T>(A, i, j));
           },
-          unlocked)
+          unlocked())
       .def(
           "assign",
-          [=](H& A, const H& B) { A = spread(B, A.rows(), A.cols()); },
-          unlocked)
-      .def(
-          "combine",
-          [=](const H& A, char sign, const H& B, int64_t rows, int64_t cols) {
-            return combine(sign, spread(A, rows, cols), spread(B, rows, cols));
+          [](H& A, const H& B) {
+            A = A.rows() == B.rows() && A.cols() == B.cols()
+                    ? B.array()
+                    : rep_matrix(B, A.rows(), A.cols()).array();
           },
-          unlocked)
-      .def(
-          "with_number",
-          [](const H& A, char sign, double number, bool number_first) {
-            return number_first ? combine(sign, number, A.array())
-                                : combine(sign, A.array(), number);
-          },
-          unlocked)
-      .def(
-          "abs", [](const H& A) { return held(abs(A.array()).matrix()); },
-          unlocked)
-      .def(
-          "column_sums", [](const H& A) { return held(colwise_sum(A)); },
-          unlocked);
+          unlocked());
 }
 
 template <typename T>
 void bind_algebra(nb::class_<handle<T>>& c) {
   using H = handle<T>;
   c.def(
-       "matmul", [](const H& A, const H& B) { return held(A * B); }, unlocked)
+       "matmul", [](const H& A, const H& B) { return held(A * B); }, unlocked())
       .def(
           "cholesky",
           [](const H& A) {
             return held(cholesky_decompose(A.template triangular<Lower>()));
           },
-          unlocked)
+          unlocked())
       .def(
           "solve",
           [](const H& A, const H& B) { return held(mdivide_left(A, B)); },
-          unlocked)
+          unlocked())
       .def(
-          "inv", [](const H& A) { return held(inverse(A)); }, unlocked)
+          "inv", [](const H& A) { return held(inverse(A)); }, unlocked())
       .def(
           "slogdet",
           [](const H& A) {
             const auto det = gpu::detail::determinant_of<T>("slogdet", A);
             return std::pair(det.sign(), det.log_abs());
           },
-          unlocked)
+          unlocked())
       .def(
-          "qr_r", [](const H& A) { return held(qr_thin_R(A)); }, unlocked)
+          "qr_r", [](const H& A) { return held(qr_thin_R(A)); }, unlocked())
       .def(
           "qr",
           [](const H& A, bool complete) {
@@ -169,13 +99,13 @@ void bind_algebra(nb::class_<handle<T>>& c) {
             return std::pair(held(f.apply_Q(gpu::identity<T>(A.rows()))),
                              held(append_row(f.matrixR(), zeros)));
           },
-          unlocked)
+          unlocked())
       .def(
           "eigvalsh",
           [](const H& A) {
             return held(eigenvalues_sym(A.template triangular<Lower>()));
           },
-          unlocked)
+          unlocked())
       .def(
           "eigh",
           [](const H& A) {
@@ -183,10 +113,10 @@ void bind_algebra(nb::class_<handle<T>>& c) {
                 eigendecompose_sym(A.template triangular<Lower>());
             return std::pair(held(std::move(values)), held(std::move(vectors)));
           },
-          unlocked)
+          unlocked())
       .def(
           "svdvals", [](const H& A) { return held(singular_values(A)); },
-          unlocked)
+          unlocked())
       .def(
           "svd",
           [](const H& A) {
@@ -195,7 +125,7 @@ void bind_algebra(nb::class_<handle<T>>& c) {
                               held<T>(f.singular_values()),
                               held<T>(f.matrixV()));
           },
-          unlocked)
+          unlocked())
       .def(
           "truncated_svd",
           [](const H& A, double tolerance) {
@@ -208,19 +138,35 @@ void bind_algebra(nb::class_<handle<T>>& c) {
                               held<T>(f.matrixV()),
                               divisors(op.on(), triples_of(f), tolerance));
           },
-          unlocked)
-      .def(
-          "mirrored",
-          [](const H& A) {
-            gpu::basic_matrix_gpu<T> S = A;
-            S.triangular_transpose();
-            return held(std::move(S));
-          },
-          unlocked)
+          unlocked())
       .def(
           "append_col",
           [](const H& A, const H& B) { return held(append_col(A, B)); },
-          unlocked);
+          unlocked());
+}
+
+/** Without floors, a pseudo-inverse takes the rule of svd_gpu::rank. */
+template <typename T>
+auto decompose_items(const handle<T>& A, int64_t count, int task,
+                     bool is_complete, bool was_transposed,
+                     const handle<T>& floors) {
+  namespace detail = gpu::detail;
+  const detail::device_operation op("a stack's decomposition", A, floors);
+  const auto items = as_batch(detail::view_of(A), count, A.cols() / count);
+  detail::portable::negligible_values<T> negligible{detail::view_of(floors)};
+  if (floors.size() == 0) {
+    negligible = {
+        detail::allocate<T>(op.on(), count, 1),
+        static_cast<T>(detail::rank_tolerance<T>(items.rows, items.cols))};
+    fill(
+        op.on(), negligible.of_largest,
+        static_cast<T>(detail::rank_tolerance<double>(items.rows, items.cols)));
+  }
+  const auto [Q, V, values] = detail::portable::decompose_items(
+      op.on(), detail::portable::decomposition{task}, items, is_complete,
+      was_transposed, negligible);
+  return std::tuple(held(adopt(side_by_side(Q))), held(adopt(side_by_side(V))),
+                    held(adopt(side_by_side(values))));
 }
 
 /** A batch travels as its items side by side, and their count. */
@@ -233,23 +179,23 @@ void bind_batches(nb::class_<handle<T>>& c) {
        [](const H& A, int64_t n, const H& B) {
          return (batch(A, n) * batch(B, n)).matrix();
        },
-       unlocked)
+       unlocked())
       .def(
           "batch_solve",
           [](const H& A, int64_t n, const H& B) {
             return mdivide_left(batch(A, n), batch(B, n)).matrix();
           },
-          unlocked)
+          unlocked())
       .def(
           "batch_cholesky",
           [](const H& A, int64_t n) {
             return cholesky_decompose(batch(A, n)).matrix();
           },
-          unlocked)
+          unlocked())
       .def(
           "batch_inv",
           [](const H& A, int64_t n) { return inverse(batch(A, n)).matrix(); },
-          unlocked)
+          unlocked())
       .def(
           "batch_slogdet",
           [](const H& A, int64_t n) {
@@ -257,7 +203,8 @@ void bind_batches(nb::class_<handle<T>>& c) {
                 gpu::detail::signed_log_determinants("slogdet", batch(A, n));
             return std::pair(held(std::move(signs)), held(std::move(logs)));
           },
-          unlocked);
+          unlocked())
+      .def("batch_decompose", decompose_items<T>, unlocked());
 }
 
 template <typename T>
@@ -268,77 +215,6 @@ void bind_matrix(nb::module_& m, const char* name) {
   bind_batches<T>(c);
 }
 
-VectorXd vector_of(const numbers& values) {
-  return VectorXd::Map(values.data(), values.size());
-}
-
-cov::function term(const std::string& name, const numbers& scales) {
-  const cov::length_scale rho = scales.size() == 1
-                                    ? cov::length_scale(scales[0])
-                                    : cov::length_scale(vector_of(scales));
-  if (name == "exp_quad") return cov::exp_quad(1, rho);
-  if (name == "exponential") return cov::exponential(1, rho);
-  if (name == "matern32") return cov::matern32(1, rho);
-  if (name == "matern52") return cov::matern52(1, rho);
-  if (name == "rational_quadratic") return cov::rational_quadratic(1, rho, 1);
-  if (name == "periodic") return cov::periodic(1, 1, 1);
-  return name == "dot_prod" ? cov::dot_prod(1) : cov::constant(1);
-}
-
-void bind_processes(nb::module_& m) {
-  using H = handle<double>;
-  using process = gpu::gp_gpu<double>;
-  nb::class_<cov::function>(m, "Covariance")
-      .def_static("term", term)
-      .def("__add__",
-           [](const cov::function& a, const cov::function& b) { return a + b; })
-      .def("__mul__",
-           [](const cov::function& a, const cov::function& b) { return a * b; })
-      .def("with_parameters", [](const cov::function& k, const numbers& theta) {
-        return k.with_parameters(vector_of(theta));
-      });
-  nb::class_<process>(m, "Process")
-      .def_static(
-          "fit",
-          [](const cov::function& k, const H& X, const H& y,
-             const numbers& sigma) {
-            return sigma.size() == 1 ? process(k, X, y, sigma[0])
-                                     : process(k, X, y, vector_of(sigma));
-          },
-          unlocked)
-      .def("log_marginal", &process::log_marginal)
-      .def(
-          "gradient",
-          [](const process& gp) {
-            auto g = gp.gradient();
-            return std::pair(
-                numbers(g.d_parameters.data(),
-                        g.d_parameters.data() + g.d_parameters.size()),
-                held(std::move(g.d_y)));
-          },
-          unlocked)
-      .def(
-          "predict",
-          [](const process& gp, const H& X) {
-            auto p = gp.predict(X);
-            return std::pair(held(std::move(p.mean)),
-                             held(std::move(p.variance)));
-          },
-          unlocked)
-      .def(
-          "predict_mean",
-          [](const process& gp, const H& X) {
-            return held(gp.predict_mean(X));
-          },
-          unlocked)
-      .def(
-          "predict_covariance",
-          [](const process& gp, const H& X) {
-            return held(gp.predict_covariance(X));
-          },
-          unlocked);
-}
-
 void raise_linalg_error(const std::exception_ptr& thrown, void* type) {
   try {
     std::rethrow_exception(thrown);
@@ -347,9 +223,7 @@ void raise_linalg_error(const std::exception_ptr& thrown, void* type) {
   }
 }
 
-}  // namespace
-
-NB_MODULE(_core, m) {
+void bind_module(nb::module_& m) {
   nb::object linalg_error =
       nb::module_::import_("numpy.linalg").attr("LinAlgError");
   nb::register_exception_translator(raise_linalg_error,
@@ -362,13 +236,20 @@ NB_MODULE(_core, m) {
         open_device<double>();
         return gpu::opencl_context.description();
       },
-      unlocked);
+      unlocked());
   m.def(
       "has_fp64", [] { return gpu::detail::current_device().info.fp64; },
-      unlocked);
+      unlocked());
   gpu::detail::entries_count_from_zero = true;
   bind_matrix<double>(m, "Handle");
   bind_matrix<float>(m, "FloatHandle");
+  m.def("is_small_item", gpu::detail::portable::is_small_item);
   bind_processes(m);
+  bind_terms(m);
 }
+
+}  // namespace
+}  // namespace binding
+
+NB_MODULE(_core, m) { binding::bind_module(m); }
 #endif

@@ -5,11 +5,11 @@
 #include <cmath>
 #include <exception>
 #include <iostream>
-#include <stan/math/gpu.hpp>
 #include <vector>
 
 #include "bfgs.hpp"       // NOLINT(build/include_subdir)
 #include "rate_plot.hpp"  // NOLINT(build/include_subdir)
+#include "stan/math/gpu.hpp"
 
 namespace math = stan::math;
 using math::matrix_gpu;

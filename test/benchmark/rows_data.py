@@ -1,6 +1,6 @@
 """Seeded data of any length, for the programs of many rows in programs/."""
 
-from typing import Any
+from typing import Any, Callable
 
 import numpy as np
 
@@ -29,7 +29,7 @@ def data(program: str, n: int) -> dict[str, Any]:
                 "entry": entry, "censored": labels(0, 1),
                 "time": (entry + 0.01 + draw.exponential(1, n)).round(3)}
 
-    makers = {
+    makers: dict[str, Callable[[], dict[str, Any]]] = {
         "choice": lambda: {
             "K": 5, "C": 4, "D": 3, "people": groups, "chosen": labels(1, 4),
             "measures": reals(3), "x": reals(5), "person": labels(1, groups)},

@@ -35,6 +35,16 @@ stopifnot(identical(in_new_process(
 with_offset <- readRDS(file.path(commandArgs(TRUE), "format_2.rds"))
 stopifnot(all.equal(predict(with_offset, data.frame(speed = 21, o = 7)), 7 + predict(fit, data.frame(speed = 21)), tolerance = 1e-4))
 
+stopifnot(
+  all.equal(leave_one_out(with_offset)$lpd, leave_one_out(fit)$lpd, tolerance = 1e-4),
+  all.equal(vcov(with_offset), vcov(fit), tolerance = 1e-3)
+)
+
+# Each holds its call, on data that come with R.
+for (saved in readRDS(file.path(commandArgs(TRUE), "format_3.rds"))) {
+  stopifnot(all.equal(predict(saved, se.fit = TRUE), predict(update(saved), se.fit = TRUE), tolerance = 1e-3))
+}
+
 sample <- readRDS(file.path(commandArgs(TRUE), "format_1.rds"))
 stopifnot(
   identical(as.matrix(sample$matrix), matrix(c(1, 2, NA, 4), 2, dimnames = list(c("a", "b"), NULL))),

@@ -144,7 +144,8 @@ class Writer:
         x, n = self.real(scope), self.index("N", scope)
         if self.draw.random() < 0.1:
             return self.pick(
-                f"if ({self.condition(scope)}) {self.pick('break', 'continue')};",
+                f"if ({self.condition(scope)}) "
+                f"{self.pick('break', 'continue')};",
                 f"if ({self.condition(scope)}) continue;", f"t = {x};",
                 f'if (v[{n}] * a > 0.2) reject("at ", {n}, ": ", y[{n}]);',
                 f'if (bit[{n}] && y[{n}] > 2) print(y[{n}]);',

@@ -15,8 +15,10 @@ CHECKS = {"check_cholesky_factor", "check_cholesky_factor_corr",
           "check_corr_matrix", "check_cov_matrix", "check_greater_or_equal",
           "check_less_or_equal"}
 ALIASES = {"multiply_log": "lmultiply", "binomial_coefficient_log": "lchoose"}
-SPELLED_AS_SIGNS = {"logical_and", "logical_or", "quotient", "select",
-                    "to_real"}
+# Signs, brackets and checks, which no program can call by these names.
+UNNAMED = {"logical_and", "logical_or", "quotient", "select", "to_real",
+           "array", "vector", "row_vector", "std_normal_qf",
+           "check_matching_dims", "validate_positive_index"}
 
 
 def names_in(header, pattern):
@@ -70,10 +72,12 @@ class Auto(AutoCase):
 
     def test_models(self):
         ran = self.check_parts("models")
-        unfused = {"bernoulli_logit_glm_rng", "binomial_logit_glm_lpmf",
-                   "categorical_logit_glm_lpmf", "ordered_logistic_glm_lpmf"}
+        unfused = {"bernoulli_logit_glm_rng", "binomial_logit_glm_lpmf"}
+        traced = {"categorical_logit_glm_lpmf": "line 89",
+                  "ordered_logistic_glm_lpmf": "line 90"}
         self.assertLessEqual({f"the product in {f}" for f in unfused}, ran)
-        self.assertEqual(self.expected_of("models") - ran - unfused, set())
+        self.assertLessEqual(set(traced.values()), ran)
+        self.assertEqual(self.expected_of("models") - ran, {*unfused, *traced})
         self.check_an_offset_is_sent_once()
 
     def check_an_offset_is_sent_once(self):
@@ -89,7 +93,9 @@ class Auto(AutoCase):
 
     def test_latent(self):
         ran = self.check_parts("latent", ANY_SIGNS)
-        self.assertEqual(self.expected_of("latent") - ran, set())
+        # One has blocks, and the other is small enough to be traced.
+        self.assertEqual(self.expected_of("latent") - ran,
+                         {"laplace_marginal", "multi_normal_lpdf"})
         self.assertRegex(self.report, r"line \d+: laplace_marginal runs on the"
                          " host, since its Hessian has blocks larger than 1")
         self.assertNotIn("comes back", self.report)
@@ -159,7 +165,7 @@ class Auto(AutoCase):
             *(names_in(header, r'(?:all\[|  {)"(\w+)"[],]')
               for header in ADAPTER.glob("trace/functions/*.hpp")))
         self.assertGreater(len(wanted), 160)
-        self.assertEqual(wanted - used - SPELLED_AS_SIGNS, set())
+        self.assertEqual(wanted - used - UNNAMED, set())
 
     def test_faults(self):
         self.build(PROGRAMS / "faults.stan")

@@ -3,7 +3,7 @@
 import re
 import sys
 
-from harness import HERE, ROOT, Case, samples
+from harness import HERE, ROOT, Case, samples, slow
 
 LINKING_TO = {
     "DESCRIPTION": "Package: client\nVersion: 1.0\nImports: Rcpp\n"
@@ -58,6 +58,19 @@ class Clients(Case):
         name = "release_1_1.py"
         self.check_as_released(
             name, self.succeed("two/bin/python", self.frozen(name)))
+
+    @slow
+    def test_jax_and_pytorch(self):
+        self.environment("both", "numpyro", "torch", "pytest",
+                         self.copy_of_project())
+        said = self.succeed("both/bin/pytest", "-p", "no:cacheprovider",
+                            HERE / "python/test_gradients.py")
+        self.assertNotIn("skipped", said)
+        for name, truth in (("numpyro_gp", 0.2), ("torch_features", 0.1)):
+            said = self.succeed("both/bin/python",
+                                ROOT / f"doc/examples/{name}.py")
+            self.assertAlmostEqual(float(said.split("sigma:")[1].split()[0]),
+                                   truth, delta=0.03)
 
     def test_r_package(self):
         self.succeed("make", "r-package", f"DIST_FOLDER={self.folder}",

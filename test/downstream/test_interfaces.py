@@ -11,7 +11,7 @@ from harness import CMDSTAN, HERE, ROOT, slow
 from stan_programs import data
 
 ON_DEVICE = r"ran in (\d+) of \1 gradients.*\n.*on the device: .*cholesky_dec"
-TOO_SMALL = "on the host.*, since no matrix of order 128"
+TOO_SMALL = "on the host.*, since no loop, vector or matrix is large enough"
 
 
 class Interfaces(AutoCase):
@@ -61,4 +61,4 @@ class Interfaces(AutoCase):
         self.assertIn(TOO_SMALL, shown["small"])
         self.assertRegex(shown["device"], ON_DEVICE)
         self.assertRegex(shown["brms"], "the gradients run on (?!the host)")
-        self.assertRegex(shown["threading"], "on the host, since .*reduce_sum")
+        self.assertRegex(shown["threading"], "the gradients run on (?!the h)")

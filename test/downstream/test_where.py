@@ -39,7 +39,7 @@ class Where(AutoCase):
                          r"The host repeated work in \d+ of them")
         self.assertEqual(run.reported("on the device"), [
             "gp_matern52_cov", "the diagonal's loop at line 6",
-            "cholesky_decompose", "multi_normal_cholesky_lpdf"])
+            "cholesky_decompose", "line 8", "line 9"])
         self.assertIn("# stan_math_gpu = true",
                       (self.folder / "output.csv").read_text())
 
@@ -133,7 +133,7 @@ class Where(AutoCase):
                      "this loop runs on the host if it has over 128 turns, "
                      "since each reads total, which an earlier turn set",
                      "K comes back to the host for eigenvectors_sym",
-                     "L comes back to the host for reduce_sum",
+                     "L comes back to the host for ode_rk45_tol",
                      "the device runs normal_id_glm_lpdf"):
             self.assertRegex(reports, rf"line \d+: {line}")
 

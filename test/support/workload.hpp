@@ -5,6 +5,7 @@
 #include <cmath>
 #include <vector>
 
+#include "stan/math/gpu/backend/portable/batch/decompose.hpp"
 #include "test/support/data.hpp"
 #include "test/support/device.hpp"
 
@@ -72,6 +73,13 @@ void check_every_kernel(int n) {
   EXPECT_CLOSE(cholesky_decompose(crossprod(items))[2],
                eigen_cholesky(times(s, s)), 10 * ulps);
   const int m = std::min(n, 5);
+  const math::batch_gpu<T> small(
+      std::vector<MatrixXd>(3, a.topLeftCorner(m, m)));
+  const auto triples = detail::portable::decompose_items(
+      detail::current_stream(), detail::portable::decomposition::svd,
+      detail::view_of(small));
+  EXPECT_NEAR(norm2(adopt(triples.values.item(2))),
+              a.topLeftCorner(m, m).norm(), ulps * roundoff<T>);
   const math::vecchia_gpu<T> points(a.topLeftCorner(m, 1), m - 1);
   EXPECT_CLOSE(
       gp_log_marginal_gradient(cov::constant(1), points, S.col(0).head(m), 1)

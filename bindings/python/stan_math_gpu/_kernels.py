@@ -89,6 +89,7 @@ class Translation:
     def __init__(self, kernel: Any):
         self._unit_powers = np.eye(kernel.n_dims)
         self._used = 0
+        self._anisotropic: list[list[Monomial]] = []
         self._one = Monomial(1.0, np.zeros(kernel.n_dims))
         part = self._translate(kernel)
         if part.signal is None:
@@ -106,6 +107,14 @@ class Translation:
         values = self._values(theta)
         return (self._signal.with_parameters(values[:self._count].tolist()),
                 float(values[self._count:].sum()))
+
+    def scales_at(self, theta: Array, columns: int) -> Array:
+        """Those that neighbours should be found in: of the term with the
+        shortest, among those that have one for each column."""
+        found = [np.array([m.factor * np.exp(m.powers @ theta) for m in each])
+                 for each in self._anisotropic if len(each) == columns]
+        return min(found, key=lambda scales: float(np.log(scales).sum()),
+                   default=np.ones(columns))
 
     def signal_at(self, theta: Array) -> tuple[str, list[float]]:
         """Equal for kernels that differ only in their white noise."""
@@ -148,19 +157,25 @@ class Translation:
             return self._stationary(kernel, "periodic", "periodicity")
         if kind is kernels.RBF:
             return self._stationary(kernel, "exp_quad")
-        if kind is kernels.Matern and kernel.nu in MATERN:
-            return self._stationary(kernel, MATERN[kernel.nu])
+        if kind is kernels.Matern:
+            return self._stationary(kernel, MATERN.get(kernel.nu, "matern"))
         raise ValueError(
             f"stan_math_gpu cannot run the {kind.__name__} kernel {kernel}. "
-            "It has sums, products and whole powers up to 8 of RBF, Matern "
-            "(nu 0.5, 1.5, 2.5, inf), RationalQuadratic, ExpSineSquared, "
-            "DotProduct, ConstantKernel and WhiteKernel")
+            "It has sums, products and whole powers up to 8 of RBF, Matern, "
+            "RationalQuadratic, ExpSineSquared, DotProduct, ConstantKernel "
+            "and WhiteKernel")
 
     def _stationary(self, kernel: Any, name: str, *more: str) -> Part:
-        parameters = self._read(kernel, "length_scale", *more)
-        scales = [1.0] * (len(parameters) - len(more))
-        return Part(Covariance.term(name, scales), [self._one, *parameters],
-                    [self._one], [], f"{name}{len(scales)}")
+        parameters = [self._one, *self._read(kernel, "length_scale", *more)]
+        count = len(parameters) - 1 - len(more)
+        if count > 1:
+            self._anisotropic.append(parameters[1:count + 1])
+        if name == "matern":
+            if not kernel.nu > 0:
+                raise ValueError(f"nu is {kernel.nu}, but must be positive")
+            parameters.append(Monomial(kernel.nu, self._one.powers))
+        return Part(Covariance.term(name, [1.0] * len(parameters)), parameters,
+                    [self._one], [], f"{name}{count}")
 
     def _read(self, kernel: Any, *names: str) -> list[Monomial]:
         """Those hyperparameters. The free ones take their places in theta."""

@@ -2,39 +2,54 @@
 
 from __future__ import annotations
 
-import numbers
+import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from ._core import Handle
-from ._transfer import (Array, download, dtype_of, host_array, precision,
-                        upload)
+from . import _indexing
+from ._core import Handle, Term
+from ._operand import Operand, as_operand, leader, whole
+from ._transfer import (Array, download, dtype_of, host_array, is_term,
+                        precision, term_class, upload)
 
-FORMAT = 1
-SIGNS = {np.add: "+", np.subtract: "-", np.multiply: "*", np.divide: "/",
-         np.power: "^", np.matmul: "@"}
+# Only what an earlier release would misread is saved in the later format.
+NEWEST_FORMAT = 2
+
+# A formula keeps its operands alive, and is compiled, so it has limits.
+MOST_OPERATIONS = 32
+MOST_BYTES_HELD = 2**31
+
+# The matrices that are still formulas, by their ids. A write to any matrix
+# works them out first, since they may read it.
+_waiting: weakref.WeakValueDictionary[int, Matrix]
+_waiting = weakref.WeakValueDictionary()
+_waiting_lock = threading.Lock()
 
 
 def require_format(state: dict[str, Any]) -> None:
-    if state["format"] > FORMAT:
+    if state["format"] > NEWEST_FORMAT:
         raise ValueError(f"this was saved in format {state['format']}, by a "
                          "later stan_math_gpu. Upgrade the package")
 
 
-class Matrix:
-    """A 1-D or 2-D array of float64 or float32 on the device.
+class Matrix(Operand):
+    """A 1-D or 2-D array of float64 or float32 on the device, or of the
+    Booleans that comparisons give.
 
-    Operators follow NumPy, and take numbers and arrays too; comparisons give
-    ndarrays. Slices of step 1, `T` and `diagonal()` are views. `numpy.asarray`
-    brings the entries back.
+    Operators, ufuncs, reductions and indices follow NumPy. Work on entries
+    waits until it is needed, and is then one kernel. Slices of step 1, `T` and
+    `diagonal()` are views. `numpy.asarray` brings the entries back.
     """
 
-    _uploaded: Handle  # a 1-D array is a column
-    _saved: Array | None = None  # an unpickled one's entries, until first use
+    # One of these has the entries. A 1-D array is a column.
+    _uploaded: Handle
+    _formula: Term | None = None
+    _saved: Array | None = None  # an unpickled one's, until first use
+    _operations = 1  # of the formula
 
     # For _exchanged(): the view of a row that was taken last, and a half-done
     # exchange of two rows.
@@ -46,12 +61,13 @@ class Matrix:
         given = as_array(values)
         if given.ndim not in (1, 2):
             raise ValueError(f"a Matrix is 1-D or 2-D, not {given.ndim}-D")
-        wanted = precision(given.dtype)
+        wanted = (given._precision if isinstance(given, Matrix)
+                  else precision(given.dtype))
         if dtype is not None:
             if np.dtype(dtype).kind != "f":
                 raise TypeError(f"a Matrix cannot hold {np.dtype(dtype)}")
             wanted = precision(np.dtype(dtype))
-        self.ndim: int = given.ndim
+        self.ndim = given.ndim
         if not isinstance(given, Matrix):
             rows = given if given.ndim == 2 else given[:, None]
             self._uploaded = upload(rows, wanted)
@@ -62,6 +78,9 @@ class Matrix:
 
     @property
     def _handle(self) -> Handle:
+        if (formula := self._formula) is not None:
+            vars(self).setdefault("_uploaded", formula.stored())
+            self._formula, self._operations = None, 1
         if (saved := self._saved) is not None:
             vars(self).setdefault("_uploaded", Matrix(saved)._uploaded)
             self._saved = None
@@ -71,44 +90,84 @@ class Matrix:
     def shape(self) -> tuple[int, ...]:
         if (saved := self._saved) is not None:
             return tuple(saved.shape)
-        return self._handle.shape[:self.ndim]
+        return (self._formula or self._uploaded).shape[:self.ndim]
 
     @property
-    def size(self) -> int:
-        return int(np.prod(self.shape))
-
-    @property
-    def dtype(self) -> Any:
+    def _precision(self) -> Any:
         if (saved := self._saved) is not None:
             return precision(saved.dtype)
-        return dtype_of(self._handle)
+        return dtype_of(self._formula or self._uploaded)
+
+    def _term(self, dtype: Any = None) -> Term:
+        if dtype is not None and dtype != self._precision:
+            return Matrix(self, dtype)._term()
+        return self._formula or term_class(self._precision)(self._handle)
+
+    def _made(self, term: Term, ndim: int, operands: Sequence[Any] = (),
+              is_bool: bool = False) -> Any:
+        if ndim == 0:
+            return (np.bool_ if is_bool else dtype_of(term).type)(
+                term.number())
+        made = Matrix.__new__(Matrix)
+        made._formula, made.ndim, made._is_bool = term, ndim, is_bool
+        made._operations += sum(getattr(x, "_operations", 1) for x in operands)
+        held = made._operations // 2 * made.size * made._precision.itemsize
+        if (not operands or made._operations > 2 * MOST_OPERATIONS
+                or held > MOST_BYTES_HELD):
+            made._handle
+        else:
+            with _waiting_lock:
+                _waiting[id(made)] = made
+        return made
+
+    def _part(self, part: Any, ndim: int) -> Any:
+        """Some of its entries, as a Handle that views them or as a Term."""
+        if is_term(part) or ndim == 0:
+            term = part if is_term(part) else term_class(self._precision)(part)
+            return self._made(term, ndim, [self], self._is_bool)
+        found = wrap(part, ndim)
+        found._is_bool = self._is_bool
+        return found
+
+    def _on_host(self, what: str) -> Array:
+        return np.asarray(self)
+
+    def __getattr__(self, name: str) -> Any:
+        """An ndarray's other methods run on the host."""
+        if name[0] == "_" or not callable(getattr(np.ndarray, name, None)):
+            raise AttributeError(f"a Matrix has no attribute {name!r}")
+
+        def method(*arguments: Any, **options: Any) -> Any:
+            entries = np.asarray(self)
+            result = getattr(entries, name)(*arguments, **options)
+            if name in ("fill", "partition", "put", "resize", "sort"):
+                self[...] = entries
+            return result
+
+        return method
 
     @property
-    def T(self) -> Matrix:
-        return wrap(self._handle.transpose()) if self.ndim == 2 else self
+    def T(self) -> Any:
+        return (self._part(self._handle.transpose(), 2) if self.ndim == 2
+                else self)
 
-    def diagonal(self) -> Matrix:
+    def diagonal(self, *arguments: Any, **options: Any) -> Any:
         if self.ndim == 1:
             raise ValueError("a 1-D Matrix has no diagonal")
-        return wrap(self._handle.diagonal(), 1)
+        if arguments or options:
+            return np.asarray(self).diagonal(*arguments, **options)
+        return self._part(self._handle.diagonal(), 1)
 
     def copy(self) -> Matrix:
-        return Matrix(self)
+        made = Matrix(self)
+        made._is_bool = self._is_bool
+        return made
 
-    def astype(self, dtype: DTypeLike) -> Matrix:
-        return Matrix(self, dtype)
-
-    def sum(self, axis: Any = None, **options: Any) -> Any:
-        """The sum of all entries, or a Matrix of the sums along an axis. With
-        ndarray.sum's other options, the host adds them up."""
-        if (axis not in (None, *range(-self.ndim, self.ndim))
-                or any(value is not None for value in options.values())):
-            return np.asarray(self).sum(axis, **options)
-        if self.ndim == 1:
-            return download(self._handle.column_sums())[0, 0]
-        across = (self, self.T)[axis or 0]._handle
-        sums = wrap(across.column_sums().transpose(), 1)
-        return sums.sum() if axis is None else sums
+    def astype(self, dtype: DTypeLike) -> Any:
+        """An ndarray, for a type that the device does not hold."""
+        if np.dtype(dtype).kind == "f":
+            return Matrix(self, dtype)
+        return self != 0 if dtype == bool else np.asarray(self).astype(dtype)
 
     def __array__(self, dtype: DTypeLike | None = None,
                   copy: bool | None = None) -> Array:
@@ -116,19 +175,24 @@ class Matrix:
             raise ValueError("a Matrix cannot reach the host without a copy")
         if (saved := self._saved) is not None:
             return np.array(saved, dtype or self.dtype)
-        return np.asarray(download(self._handle).reshape(self.shape), dtype)
+        return np.asarray(download(self._handle).reshape(self.shape),
+                          dtype or self.dtype)
 
-    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any,
-                        **options: Any) -> Any:
-        """An ndarray's operator with a Matrix on its right runs on the
-        device. All else runs on the host, and writes back what it changes."""
-        first = inputs[0]
-        if (ufunc in SIGNS and method == "__call__" and not options
-                and isinstance(first, (np.ndarray, np.generic))
-                and first.ndim <= 2 and first.dtype.kind in "biuf"):
-            if ufunc is np.matmul:
-                return self.__rmatmul__(first)
-            return self._combine(SIGNS[ufunc], first, reflect=True)
+    def _ufunc_on_host(self, ufunc: Any, method: str, inputs: Any,
+                       options: dict[str, Any]) -> Any:
+        """It writes back what it changes. With one Matrix as `out`, which is
+        how `+=` comes, the device may still do the work."""
+        out = options.get("out", [None])[0]
+        if (method == "__call__" and len(options) == ufunc.nout == 1
+                and isinstance(out, Matrix)):
+            result = ufunc(*inputs)
+            if ufunc is np.matmul and np.shape(result) != out.shape:
+                raise ValueError(f"@= would turn the shape {out.shape} into "
+                                 f"{np.shape(result)}")
+            if not np.can_cast(result.dtype, out.dtype, "same_kind"):
+                raise TypeError(f"cannot write {result.dtype} to {out.dtype}")
+            out[...] = result
+            return out
         given = (*inputs, *options.get("out", ()), options.get("where"))
         copies = {id(x): np.asarray(x) for x in given if isinstance(x, Matrix)}
 
@@ -153,69 +217,36 @@ class Matrix:
 
     def __getstate__(self) -> dict[str, Any]:
         values = np.asarray(self)
-        return {"format": FORMAT, "shape": self.shape,
+        return {"format": 2 if self._is_bool else 1, "shape": self.shape,
                 "dtype": values.dtype.str, "bytes": values.tobytes("F")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         require_format(state)
         values = np.frombuffer(state["bytes"], state["dtype"])
         self._saved = values.reshape(state["shape"], order="F")
-        self.ndim = len(state["shape"])
+        self.ndim, self._is_bool = len(state["shape"]), values.dtype == bool
 
     def __bool__(self) -> bool:
         return bool(np.asarray(self))
 
-    def __len__(self) -> int:
-        return self.shape[0]
+    def __float__(self) -> float:
+        return float(np.asarray(self).item())
 
     def __iter__(self) -> Iterator[Any]:
         if self.ndim == 1:
             return iter(np.asarray(self))
         return (self[i] for i in range(len(self)))
 
-    def _select(self, key: Any) -> tuple[Handle, int, bool]:
-        """The entries, their dimensions, and whether they are a view."""
-        keys = as_list(key)
-        rest = [k is Ellipsis for k in keys] + [True]
-        at = rest.index(True)
-        missing = self.ndim - rest.count(False)
-        if missing < 0 or any(k is None for k in keys):
-            raise IndexError(f"a {self.ndim}-D Matrix takes at most "
-                             f"{self.ndim} indices, and no newaxis to assign")
-        keys[at:at + 1] = [slice(None)] * missing
-        if sum(np.ndim(k) for k in keys) > 1:
-            raise IndexError("index a Matrix by one array at a time, and "
-                             "assign only to integers and slices of step 1")
-        part, kept, is_view = self._handle, [], True
-        for k in keys + [0] * (2 - self.ndim):
-            chosen = np.arange(part.shape[0])[k]
-            kept.append(chosen.ndim > 0)
-            chosen = chosen.ravel()
-            if np.ndim(k) == 0 and np.all(np.diff(chosen) == 1):
-                first = int(chosen[0]) if chosen.size else 0
-                part = part.block(first, 0, chosen.size, part.shape[1])
-            else:
-                part, is_view = part.gather_rows(chosen.tolist()), False
-            part = part.transpose()
-        is_row = kept == [False, True]
-        return part.transpose() if is_row else part, sum(kept), is_view
-
     def __getitem__(self, key: Any) -> Any:
-        keys = tuple(k for k in as_list(key) if k is not None)
-        if any(np.ndim(k) > 1 for k in keys):
-            picked = np.asarray(self)[key]
-            return Matrix(picked) if picked.ndim <= 2 else picked
-        part, ndim, _ = self._select(keys)
-        if len(keys) < len(as_list(key)):
-            shape = np.broadcast_to(0, self.shape)[key].shape
-            if len(shape) > 2:
-                raise IndexError("a Matrix has at most 2 dimensions")
-            ndim = len(shape)
-            part = part if part.shape[0] == shape[0] else part.transpose()
-        if ndim == 0:
-            return download(part)[0, 0]
-        found = wrap(part, ndim)
-        if isinstance(key, int):
+        keys = _indexing.as_keys(key)
+        if _indexing.count_arrays(keys) > 1:
+            if (places := _indexing.pairs(self.shape, keys)) is not None:
+                return self._part(self._handle.entries_at(*places), 1)
+            picked = np.asarray(self)[tuple(keys)]
+            stays = picked.ndim <= 2 and not self._is_bool
+            return Matrix(picked) if stays else picked
+        found = self._part(*_indexing.select(self._handle, self.shape, keys))
+        if isinstance(key, int) and self.ndim == 2:
             found._row_of = id(self), key
             self._row_view = key, weakref.ref(found)
         return found
@@ -238,133 +269,31 @@ class Matrix:
 
     def __setitem__(self, key: Any, values: ArrayLike) -> None:
         values = self._exchanged(key, values)
-        part, ndim, is_view = self._select(key)
-        if not is_view:
-            raise IndexError("assign only to integers and slices of step 1")
-        source = on_device(values, self.dtype)
+        with _waiting_lock:
+            readers = list(_waiting.values())
+            _waiting.clear()
+        for reader in readers:
+            reader._handle
+        is_mask = getattr(key, "dtype", None) == bool
+        if is_mask and key.shape == self.shape and np.ndim(values) == 0:
+            return self.__setitem__(..., np.where(key, values, self))
+        keys = _indexing.as_keys(key)
+        part = None
+        if _indexing.count_arrays(keys) == 0:
+            part, ndim = _indexing.select(self._handle, self.shape, keys)
+        if part is None or is_term(part):
+            entries = np.asarray(self)
+            entries[tuple(keys)] = values
+            return self.__setitem__(..., entries)
+
+        given = as_array(values)
+        source = on_device(given != 0 if self._is_bool else given,
+                           self._precision)
         target = wrap(part, max(ndim, 1))
         if np.broadcast_shapes(source.shape, target.shape) != target.shape:
             raise ValueError(f"cannot assign {source.shape} to {target.shape}")
-        part.assign(source._in_dimensions(target.ndim))
-
-    def _in_dimensions(self, ndim: int) -> Handle:
-        """Beside a 2-D array, a 1-D one is a row."""
-        return self._handle.transpose() if self.ndim < ndim else self._handle
-
-    def _combine(self, sign: str, other: Any, reflect: bool = False) -> Matrix:
-        if isinstance(other, numbers.Real):
-            return wrap(self._handle.with_number(sign, float(other), reflect),
-                        self.ndim)
-        a, b = together(other, self) if reflect else together(self, other)
-        shape = np.broadcast_shapes(a.shape, b.shape)
-        ndim = len(shape)
-        return wrap(a._in_dimensions(ndim).combine(
-            sign, b._in_dimensions(ndim), *(*shape, 1)[:2]), ndim)
-
-    def _update(self, sign: str, other: Any) -> Matrix:
-        self[...] = self._combine(sign, other)
-        return self
-
-    def __matmul__(self, other: ArrayLike) -> Any:
-        if np.ndim(other) == 0:
-            raise ValueError("@ takes no number; use *")
-        a, b = together(self, other)
-        product = a._in_dimensions(2).matmul(b._handle)
-        if a.ndim == 2:
-            return wrap(product, b.ndim)
-        row = wrap(product.transpose(), 1)
-        return row if b.ndim == 2 else row[0]
-
-    def __rmatmul__(self, other: ArrayLike) -> Any:
-        return Matrix(other) @ self
-
-    def __imatmul__(self, other: ArrayLike) -> Matrix:
-        product = self @ other
-        if np.shape(product) != self.shape:
-            raise ValueError(f"@= would turn the shape {self.shape} into "
-                             f"{np.shape(product)}")
-        self[...] = product
-        return self
-
-    def __ifloordiv__(self, other: ArrayLike) -> Any:
-        self[...] = np.floor_divide(np.asarray(self), other)
-        return self
-
-    def __imod__(self, other: ArrayLike) -> Any:
-        self[...] = np.remainder(np.asarray(self), other)
-        return self
-
-    def __eq__(self, other: Any) -> Any:
-        return np.asarray(self) == np.asarray(other)
-
-    def __ne__(self, other: Any) -> Any:
-        return np.asarray(self) != np.asarray(other)
-
-    def __lt__(self, other: ArrayLike) -> Any:
-        return np.less(self, other)
-
-    def __le__(self, other: ArrayLike) -> Any:
-        return np.less_equal(self, other)
-
-    def __gt__(self, other: ArrayLike) -> Any:
-        return np.greater(self, other)
-
-    def __ge__(self, other: ArrayLike) -> Any:
-        return np.greater_equal(self, other)
-
-    def __pos__(self) -> Matrix:
-        return self.copy()
-
-    def __neg__(self) -> Matrix:
-        return self * -1
-
-    def __abs__(self) -> Matrix:
-        return wrap(self._handle.abs(), self.ndim)
-
-    def __add__(self, other: ArrayLike) -> Matrix:
-        return self._combine("+", other)
-
-    def __radd__(self, other: ArrayLike) -> Matrix:
-        return self._combine("+", other, reflect=True)
-
-    def __iadd__(self, other: ArrayLike) -> Matrix:
-        return self._update("+", other)
-
-    def __sub__(self, other: ArrayLike) -> Matrix:
-        return self._combine("-", other)
-
-    def __rsub__(self, other: ArrayLike) -> Matrix:
-        return self._combine("-", other, reflect=True)
-
-    def __isub__(self, other: ArrayLike) -> Matrix:
-        return self._update("-", other)
-
-    def __mul__(self, other: ArrayLike) -> Matrix:
-        return self._combine("*", other)
-
-    def __rmul__(self, other: ArrayLike) -> Matrix:
-        return self._combine("*", other, reflect=True)
-
-    def __imul__(self, other: ArrayLike) -> Matrix:
-        return self._update("*", other)
-
-    def __truediv__(self, other: ArrayLike) -> Matrix:
-        return self._combine("/", other)
-
-    def __rtruediv__(self, other: ArrayLike) -> Matrix:
-        return self._combine("/", other, reflect=True)
-
-    def __itruediv__(self, other: ArrayLike) -> Matrix:
-        return self._update("/", other)
-
-    def __pow__(self, other: ArrayLike) -> Matrix:
-        return self._combine("^", other)
-
-    def __rpow__(self, other: ArrayLike) -> Matrix:
-        return self._combine("^", other, reflect=True)
-
-    def __ipow__(self, other: ArrayLike) -> Matrix:
-        return self._update("^", other)
+        handle = source._handle
+        part.assign(handle.transpose() if source.ndim < ndim else handle)
 
 
 Matrix.__module__ = "stan_math_gpu"  # the name that pickles hold
@@ -376,10 +305,6 @@ def wrap(handle: Handle, ndim: int = 2) -> Matrix:
     return made
 
 
-def as_list(key: Any) -> list[Any]:
-    return [*key] if isinstance(key, tuple) else [key]
-
-
 def as_array(values: Any) -> Any:
     """A Matrix as it is, and all else as an ndarray."""
     return values if isinstance(values, Matrix) else host_array(values)
@@ -388,7 +313,7 @@ def as_array(values: Any) -> Any:
 def on_device(values: Any, dtype: Any) -> Matrix:
     """A Matrix of that dtype, which may be the argument itself."""
     if isinstance(values, Matrix):
-        return values if values.dtype == dtype else values.astype(dtype)
+        return values if values._precision == dtype else Matrix(values, dtype)
     return Matrix(np.atleast_1d(host_array(values)), dtype)
 
 
@@ -397,3 +322,15 @@ def together(*operands: Any) -> list[Matrix]:
     arrays = [as_array(a) for a in operands]
     dtype = precision(*(a.dtype for a in arrays))
     return [on_device(a, dtype) for a in arrays]
+
+
+def on_any_arrays(name: str | Callable[..., Term], ndim: int,
+                  *given: Any) -> Any:
+    """A function of whole matrices. Its result is on the host if all of its
+    arguments are."""
+    operands = [as_operand(x) for x in given]
+    if leader(operands) is not None:
+        return whole(name, ndim, *operands)
+    k = int(np.argmax([x.ndim for x in operands]))
+    operands[k] = Matrix(np.atleast_1d(operands[k]))
+    return np.asarray(whole(name, ndim, *operands))[()]

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ._core import FloatHandle, Handle
+from ._core import FloatHandle, FloatTerm, Handle, Term
 
 Array: TypeAlias = NDArray[Any]
 
@@ -35,8 +35,16 @@ def host_array(values: Any) -> Array:
     return found.astype(float) if is_real else found
 
 
-def dtype_of(handle: Handle) -> Any:
-    return np.dtype("f" if isinstance(handle, FloatHandle) else "d")
+def dtype_of(x: Handle | Term) -> Any:
+    return np.dtype("f" if isinstance(x, (FloatHandle, FloatTerm)) else "d")
+
+
+def term_class(dtype: Any) -> type[Term]:
+    return FloatTerm if dtype == np.float32 else Term
+
+
+def is_term(x: Handle | Term) -> bool:
+    return isinstance(x, (Term, FloatTerm))
 
 
 def upload(a: Array, dtype: Any) -> Handle:

@@ -3,36 +3,43 @@
 from __future__ import annotations
 
 import copy
-import warnings
-from collections.abc import Callable
+import numbers
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import minimize
 from sklearn import base, gaussian_process
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel
-from sklearn.utils.validation import check_random_state, validate_data
+from sklearn.utils.validation import validate_data
 
 from . import linalg
-from ._core import Handle, Process
+from ._core import Neighbours, Process
 from ._kernels import Translation
-from ._matrix import FORMAT, require_format
+from ._matrix import require_format
+from ._search import maximise
 from ._transfer import Array, download, upload
+from ._vecchia import VecchiaProcess
+
+# Neighbours are found again while the scales' ratios move by more than this.
+STEADY_RATIO = 1.25
+MOST_SEARCHES = 3
 
 
 class _Problem:
     """The training data on the device, a kernel and alpha."""
 
-    def __init__(self, data: list[Handle], kernel: Any, alpha: Any):
+    def __init__(self, data: list[Any], kernel: Any, alpha: Any):
         self.x, *self.targets = data
         self.kernel = Translation(kernel)
         self.alpha = np.ravel(alpha).astype(float)
 
-    def processes(self, theta: Array) -> tuple[list[Process], Array]:
-        """One for each target, and the noise's standard deviations."""
+    def processes(self, theta: Array) -> tuple[list[Any], Any]:
+        """One for each target, and the sigmas that their gradients are by."""
         k, white = self.kernel.at(theta)
+        if isinstance(self.x, Neighbours):
+            near = [VecchiaProcess(k, self.x, y, self.alpha + white)
+                    for y in self.targets]
+            return near, near[0].sigma
         sigma = np.sqrt(self.alpha + white)
         return [Process.fit(k, self.x, y, sigma.tolist())
                 for y in self.targets], sigma
@@ -40,23 +47,37 @@ class _Problem:
     def likelihood(self, theta: Array, eval_gradient: bool) -> Any:
         try:
             fitted, sigma = self.processes(theta)
+            value = sum(gp.log_marginal() for gp in fitted)
         except linalg.LinAlgError:
             return (-np.inf, 0 * theta) if eval_gradient else -np.inf
-        value = sum(gp.log_marginal() for gp in fitted)
         if not eval_gradient:
             return value
         return value, sum(self.kernel.gradient(theta, gp.gradient()[0], sigma)
                           for gp in fitted)
 
 
-class GaussianProcessRegressor(
-        gaussian_process.GaussianProcessRegressor):  # type: ignore[misc]
+class GaussianProcessRegressor(gaussian_process.GaussianProcessRegressor):
     """As scikit-learn's, with the same parameters, kernels and attributes.
 
     A kernel that the device cannot run raises ValueError, with its name.
     `L_` and `alpha_` are worked out when they are read. As in scikit-learn,
     they stay those of the fit if `kernel_` is changed afterwards.
+
+    With `neighbors`, it uses Vecchia's approximation, in which each point is
+    conditioned on so many others. Thirty are usual. It then has no `L_`, and
+    no joint covariance or draws.
     """
+
+    def __init__(self, kernel: Any = None, *, alpha: Any = 1e-10,
+                 optimizer: Any = "fmin_l_bfgs_b",
+                 n_restarts_optimizer: int = 0, normalize_y: bool = False,
+                 copy_X_train: bool = True, n_targets: int | None = None,
+                 random_state: Any = None, neighbors: int | None = None):
+        super().__init__(
+            kernel, alpha=alpha, optimizer=optimizer, normalize_y=normalize_y,
+            n_restarts_optimizer=n_restarts_optimizer, n_targets=n_targets,
+            copy_X_train=copy_X_train, random_state=random_state)
+        self.neighbors = neighbors
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> GaussianProcessRegressor:
         """Fits the kernel's free hyperparameters, and factors."""
@@ -80,7 +101,13 @@ class GaussianProcessRegressor(
         if np.size(self.alpha) not in (1, len(x)):
             raise ValueError(f"alpha has {np.size(self.alpha)} entries, but "
                              f"must have 1, or {len(x)} as y has")
+        if self.neighbors is not None and not (
+                isinstance(self.neighbors, numbers.Integral)
+                and self.neighbors > 0):
+            raise ValueError(f"neighbors is {self.neighbors!r}, but must be "
+                             "None or a whole number from 1")
         self._fit_alpha = np.ravel(self.alpha).astype(float)
+        self._fit_neighbors = self.neighbors
         self._y_train_mean, self._y_train_std = np.zeros(count), np.ones(count)
         if self.normalize_y:
             spread = np.std(targets, axis=0)
@@ -94,47 +121,33 @@ class GaussianProcessRegressor(
     def _fit_kernel(self) -> None:
         self.kernel_ = (ConstantKernel() * RBF() if self.kernel is None
                         else base.clone(self.kernel))
-        self._cache: dict[str, Any] = {}
-        data = _Problem(self._on_device(), self.kernel_, self._fit_alpha)
-        if self.optimizer is not None and self.kernel_.n_dims > 0:
-            def loss(theta: Array, eval_gradient: bool = True) -> Any:
-                found = data.likelihood(theta, eval_gradient)
-                return (-found[0], -found[1]) if eval_gradient else -found
-
-            bounds = self.kernel_.bounds
-            if self.n_restarts_optimizer and not np.isfinite(bounds).all():
-                raise ValueError("n_restarts_optimizer needs finite bounds")
-            random = check_random_state(self.random_state)
-            starts = [self.kernel_.theta] + [
-                random.uniform(*bounds.T)
-                for _ in range(self.n_restarts_optimizer)]
-            ends = [self._descend(loss, start, bounds) for start in starts]
-            self.kernel_.theta = min(ends, key=lambda end: float(end[1]))[0]
-            if np.isclose(bounds, self.kernel_.theta[:, None]).any():
-                warnings.warn(f"a hyperparameter of {self.kernel_} is close "
-                              "to its bound", ConvergenceWarning, stacklevel=3)
+        restarts = self.n_restarts_optimizer
+        for _ in range(MOST_SEARCHES):
+            self._scales = self._present_scales()
+            self._cache: dict[str, Any] = {}
+            data = _Problem(self._on_device(), self.kernel_, self._fit_alpha)
+            maximise(self, data.likelihood, restarts)
+            moves, restarts = self._present_scales() / self._scales, 0
+            if not self.neighbors or moves.max() <= STEADY_RATIO * moves.min():
+                break
         self._factored_kernel = copy.deepcopy(self.kernel_)
         self.log_marginal_likelihood_value_ = sum(
             gp.log_marginal() for gp in self._fitted())
 
-    def _descend(self, loss: Callable[..., Any], start: Array,
-                 bounds: Array) -> Any:
-        """The best theta, and its loss."""
-        if callable(self.optimizer):
-            return self.optimizer(loss, start, bounds=bounds)
-        end = minimize(loss, start, method="L-BFGS-B", jac=True, bounds=bounds)
-        if not end.success:
-            warnings.warn(f"L-BFGS-B did not converge: {end.message}",
-                          ConvergenceWarning, stacklevel=4)
-        return end.x, end.fun
+    def _present_scales(self) -> Array:
+        return Translation(self.kernel_).scales_at(self.kernel_.theta,
+                                                   self.X_train_.shape[1])
 
     def _on_device(self) -> Any:
         """X, and then each target."""
         if "data" not in self._cache:
-            targets = self.y_train_.reshape(len(self.X_train_), -1)
-            self._cache["data"] = [
-                upload(a, np.float64)
-                for a in (self.X_train_, *(y[:, None] for y in targets.T))]
+            x, count = self.X_train_, int(self._fit_neighbors or 0)
+            points = (upload(x, np.float64) if count == 0
+                      else Neighbours.find(np.asfortranarray(x, float), count,
+                                           self._scales.tolist()))
+            self._cache["data"] = [points] + [
+                upload(y[:, None], np.float64)
+                for y in self.y_train_.reshape(len(x), -1).T]
         return self._cache["data"]
 
     def _fitted(self) -> Any:
@@ -142,10 +155,12 @@ class GaussianProcessRegressor(
             kernel = self._factored_kernel
             problem = _Problem(self._on_device(), kernel, self._fit_alpha)
             try:
-                self._cache["fitted"] = problem.processes(kernel.theta)[0]
+                fitted = problem.processes(kernel.theta)[0]
+                fitted[0].log_marginal()
             except linalg.LinAlgError as error:
                 raise linalg.LinAlgError(
                     f"{error}. For {kernel}, raise alpha") from None
+            self._cache["fitted"] = fitted
         return self._cache["fitted"]
 
     def _new_noise(self) -> float | None:
@@ -206,18 +221,24 @@ class GaussianProcessRegressor(
     @property
     def L_(self) -> Any:
         """The Cholesky factor of K."""
+        if self._fit_neighbors is not None:
+            raise AttributeError("with neighbors there is no dense factor L_")
         k = self._factored_kernel(self.X_train_)
         k[np.diag_indices_from(k)] += self._fit_alpha
         return linalg.cholesky(k)
 
     def __getstate__(self) -> dict[str, Any]:
-        state = {**super().__getstate__(), "format": FORMAT}
+        state = {**super().__getstate__(), "format": 1}
+        if self.neighbors or state.get("_fit_neighbors"):
+            state["format"] = 2
         return {**state, "_cache": {}} if "_cache" in state else state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         require_format(state)
         super().__setstate__({k: v for k, v in state.items() if k != "format"})
+        self.__dict__.setdefault("neighbors", None)
         if "X_train_" in state:  # format 1 need not have these
+            self.__dict__.setdefault("_fit_neighbors", None)
             self.__dict__.setdefault("_fit_alpha",
                                      np.ravel(self.alpha).astype(float))
             self.__dict__.setdefault("_factored_kernel",

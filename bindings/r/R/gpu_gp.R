@@ -1,140 +1,135 @@
-# Gaussian process regression. A fit is a plain list, and holds nothing on the device.
+# Fits a Gaussian process. A fit is a plain list, and holds nothing on the device:
+#
+#   x, y, weights    y = mean + process(x) + noise of variance sigma^2 / weights. y has no offset.
+#                    For counts they are the working values at the mode, and sigma is 1.
+#   design, beta     the linear mean, with beta_vcov. Without them the mean is that of y.
+#   family, counts   for a Poisson or binomial fit
+#   kernel, smoothness, distance, scale_of, parameters     see kernels.R
+#   neighbours, scales    for Vecchia's approximation, and the units of their search
+#   terms, input_terms, mean_terms, levels, kinds          see frames.R
 
 gpu_gp <- function(x, ...) UseMethod("gpu_gp")
 
-points_of <- function(terms, frame, contrasts = NULL) {
-  x <- stats::model.matrix(terms, frame, contrasts)
-  structure(x[, colnames(x) != "(Intercept)", drop = FALSE], contrasts = attr(x, "contrasts"))
-}
+gpu_gp.formula <- function(x, data = environment(x), ..., mean = NULL, family = stats::gaussian(),
+                           subset, weights, na.action) {
+  if (length(x) != 3) stop("the formula needs a response, as in y ~ x")
+  family <- family_of(family)
+  mean <- mean_for(mean, family)
+  inputs <- stats::terms(x, data = data)
+  linear <- if (!is.null(mean)) stats::terms(stats::update(stats::formula(inputs), mean))
+  both <- stats::formula(inputs)
+  if (!is.null(mean)) both[[3]] <- call("+", both[[3]], linear[[3]])
 
-gpu_gp.formula <- function(x, data = environment(x), ...) {
-  frame <- stats::model.frame(x, data)
-  terms <- attr(frame, "terms")
-  offset <- stats::model.offset(frame)
-  y <- entries(stats::model.response(frame))
-  fit <- gpu_gp(points_of(terms, frame), if (is.null(offset)) y else y - offset, ...)
-  if (!is.null(offset)) fit[c("offset", "format")] <- list(as.double(offset), 2L)
-  fit$na.action <- attr(frame, "na.action")
-  fit$terms <- stats::delete.response(terms)
-  fit$levels <- stats::.getXlevels(terms, frame)
-  fit$response <- names(frame)[1]
+  call <- match.call()
+  framing <- call[c(1, match(c("subset", "weights"), names(call), 0))]
+  framing[c("formula", "data", "drop.unused.levels")] <- list(both, quote(data), TRUE)
+  if (!missing(na.action)) framing["na.action"] <- list(na.action)
+  framing[[1]] <- quote(stats::model.frame)
+  frame <- eval(framing)
+  require_usable(frame)
+
+  parts <- list(terms = stats::delete.response(attr(frame, "terms")), input_terms = stats::delete.response(inputs),
+                mean_terms = if (!is.null(mean)) stats::delete.response(linear),
+                levels = stats::.getXlevels(attr(frame, "terms"), frame), kinds = kinds_of(frame[-1]))
+  y <- structure(stats::model.response(frame), label = names(frame)[1])
+  fit <- gpu_gp.default(points_in(frame, parts), y, ..., family = family, weights = stats::model.weights(frame))
+  fit[names(parts)] <- parts
+  call[[1]] <- quote(gpu_gp)
+  fit[c("call", "formula", "na.action")] <- list(call, stats::formula(inputs), attr(frame, "na.action"))
   fit
 }
 
-gpu_gp.default <- function(x, y, kernel = "exp_quad", separate_scales = FALSE, start = NULL, ...) {
-  kernel <- match.arg(tolower(trimws(kernel)), c("exp_quad", "exponential", "matern32", "matern52"))
-  x <- entries(as.matrix(x))
+gpu_gp.default <- function(x, y, kernel = "exp_quad", separate_scales = FALSE, start = NULL, ...,
+                           mean = NULL, family = stats::gaussian(), weights = NULL,
+                           distance = c("euclidean", "sphere"), smoothness = NULL,
+                           neighbours = neighbors, neighbors = NULL, progress = 5) {
+  family <- family_of(family)
+  if (missing(kernel) && !is.null(smoothness)) kernel <- "matern"
+  fit <- list(format = newest_format, kernel = kernels_of(kernel, smoothness), smoothness = smoothness,
+              distance = match.arg(tolower(trimws(distance)), c("euclidean", "sphere"), several.ok = TRUE)[1],
+              response = c(attr(y, "label"), "y")[1], call = match.call())
+  fit$call[[1]] <- quote(gpu_gp)
+  if (!inherits(x, "gpu_gp_points")) {
+    fit$kinds <- kinds_of(x)
+    x <- numeric_columns(x)
+    require_usable(as.data.frame(x))
+    mean <- mean_for(mean, family)
+    if (!is.null(mean)) fit$mean_terms <- attr(stats::model.frame(mean, as.data.frame(x)), "terms")
+    x <- with_mean(x, fit$mean_terms)
+  }
+  fit[c("design", "offset")] <- list(attr(x, "design"), attr(x, "offset"))
+  fit$x <- structure(unclass(x), design = NULL, offset = NULL)
   if (ncol(x) == 0) stop("there must be at least one input")
-  y <- as.double(entries(y))
-  if (length(y) != nrow(x)) stop("x has ", nrow(x), " points, but y has ", length(y), " values")
-  if (!all(is.finite(x), is.finite(y))) stop("x and y must be finite; a formula drops rows with NA")
-  if (!isTRUE(stats::sd(y) > 0)) stop("y must vary")
+  require_independent(fit$design)
+  fit <- with_response(fit, y, weights, family)
+  fit$scale_of <- scale_of_columns(fit, separate_scales)
+  fit$neighbours <- neighbours_for(fit, neighbours)
+  estimated(fit, start, reporter(fit, progress), ...)
+}
 
-  spread <- apply(x, 2, stats::sd)
-  rho <- if (separate_scales) spread else sqrt(sum(spread^2))
-  guess <- c(alpha = stats::sd(y), rho = replace(rho, rho == 0, 1), sigma = stats::sd(y) / 2)
-  if (!is.null(start)) {
-    if (setequal(names(start), names(guess))) start <- start[names(guess)]
-    if (length(start) != length(guess) || !isTRUE(all(start > 0))) {
-      stop("start must have positive values for ", toString(names(guess)))
-    }
+mean_for <- function(mean, family) {
+  if (is.null(mean)) return(if (family$family != "gaussian") ~1)
+  if (!inherits(mean, "formula") || length(mean) != 2) stop("mean must be a formula with no response, as in ~ height")
+  mean
+}
+
+require_independent <- function(design) {
+  if (is.null(design)) return()
+  factored <- qr(design)
+  if (factored$rank < ncol(design)) {
+    stop("in the mean, ", toString(colnames(design)[factored$pivot[(factored$rank + 1):ncol(design)]]),
+         " is a combination of the other terms")
   }
-
-  points <- entries(gpu_matrix(x))
-  centred <- entries(gpu_matrix(y - mean(y)))
-  at <- function(p) native("gp_gradient", kernel, as.double(p), points, centred)
-  starts <- if (is.null(start)) c(list(guess), promising_starts(at, guess, x)) else list(start)
-  end <- maximise(at, starts, guess, ...)
-  if (end$convergence != 0) warning("the fit may not have converged: ", end$message)
-  structure(list(format = 1L, kernel = kernel, parameters = stats::setNames(exp(end$par), names(guess)),
-                 log_likelihood = -end$value, x = x, y = y, response = "y"), class = "gpu_gp")
 }
 
-coef.gpu_gp <- function(object, ...) object$parameters
-
-sigma.gpu_gp <- function(object, ...) coef(object)[["sigma"]]
-nobs.gpu_gp <- function(object, ...) length(object$y)
-fitted.gpu_gp <- function(object, ...) predict(object)
-deviance.gpu_gp <- function(object, ...) sum(residuals(object)^2, na.rm = TRUE)
-
-residuals.gpu_gp <- function(object, ...) {
-  stats::naresid(object$na.action, object$y - posterior(object, object$x)[, 1])
-}
-
-logLik.gpu_gp <- function(object, ...) {
-  structure(object$log_likelihood, df = length(coef(object)) + 1, nobs = length(object$y), class = "logLik")
-}
-
-print.gpu_gp <- function(x, digits = 4, ...) {
-  cat("Gaussian process with the", x$kernel, "kernel, on", length(x$y), "points\n")
-  print(c(mean = mean(x$y), coef(x)), digits = digits)
-  cat("Log likelihood:", format(x$log_likelihood, nsmall = 2), "\n")
-  invisible(x)
-}
-
-# The points of new data, with their offset as an attribute.
-new_points <- function(fit, newdata) {
-  wanted <- colnames(fit$x)
-  has_variables <- !is.null(fit$terms) && all(all.vars(fit$terms) %in% colnames(newdata))
-  if (!is.null(fit$terms) && (is.list(newdata) || has_variables)) {
-    if (!is.list(newdata)) newdata <- as.data.frame(newdata)
-    frame <- stats::model.frame(fit$terms, newdata, na.action = stats::na.pass, xlev = fit$levels)
-    stats::.checkMFClasses(attr(fit$terms, "dataClasses"), frame)
-    return(structure(points_of(fit$terms, frame, attr(fit$x, "contrasts")),
-                     offset = if (!is.null(fit$offset)) stats::model.offset(frame)))
+# The number of neighbours, or NULL for an exact fit.
+neighbours_for <- function(fit, given) {
+  if (!is.null(given) && !(is.numeric(given) && length(given) == 1 && isTRUE(given >= 1 && given == round(given)))) {
+    stop("neighbours must be a whole number from 1, or Inf for an exact fit")
   }
-  if (!is.null(fit$offset)) stop("newdata must be a data frame, with the variables of the offset")
-  x <- as.matrix(newdata)
-  if (!is.null(wanted) && !is.null(colnames(x)) && !identical(colnames(x), wanted)) {
-    if (anyDuplicated(wanted) || !all(wanted %in% colnames(x))) {
-      stop("newdata has the columns ", toString(colnames(x)), ", but the fit has ", toString(wanted))
-    }
-    x <- as.matrix(newdata[, wanted, drop = FALSE])
+  is_gaussian <- is.null(fit$family)
+  if (isTRUE(is.finite(given))) {
+    if (!is_gaussian) stop("a ", fit$family$family, " fit is always exact, so it takes no neighbours")
+    return(given)
   }
-  entries(x)
+  matrices <- if (is_gaussian) 2 else 6
+  room <- native("room")
+  most <- floor(sqrt(min(0.9 * room[1] / matrices, room[2]) / 8))
+  if (nrow(fit$x) <= most) return(NULL)
+  reason <- sprintf("an exact fit holds %d matrices of %d x %2$d, and the device has room for %d points",
+                    matrices, nrow(fit$x), most)
+  if (!is_gaussian) stop(reason, ". Only a gaussian fit can use neighbours: pool the counts of nearby points")
+  if (!is.null(given)) stop(reason, ". Try neighbours = 30")
+  message("gpu_gp uses Vecchia's approximation with 30 neighbours, since ", reason)
+  30
 }
 
-# The mean and the variance of the function, as two columns. The offset is not in them.
-posterior <- function(fit, x) {
+# A function of each log likelihood, which tells of the best one at intervals of so many seconds.
+reporter <- function(fit, seconds) {
+  if (is.logical(seconds)) seconds <- if (seconds) 5 else Inf
+  now <- function() proc.time()[["elapsed"]]
+  started <- last <- now()
+  count <- 0
+  best <- -Inf
+  advice <- if (is.null(fit$neighbours) && is.null(fit$family) && nrow(fit$x) > 2000) {
+    ". With neighbours = 30 it may be much faster"
+  }
+  function(value) {
+    count <<- count + 1
+    best <<- max(best, value)
+    if (now() - last < seconds) return()
+    last <<- now()
+    message(sprintf("gpu_gp: %d evaluations in %.0f s, log likelihood %.2f", count, last - started, best), advice)
+    advice <<- NULL
+  }
+}
+
+# A saved fit of any format, with the fields of the newest.
+current <- function(fit) {
   require_format(fit$format)
-  known <- stats::complete.cases(x)
-  moments <- matrix(NA_real_, nrow(x), 2, dimnames = list(rownames(x), NULL))
-  moments[known, ] <- native("gp_posterior", fit$kernel, coef(fit), fit$x, fit$y - mean(fit$y), x[known, , drop = FALSE])
-  moments[, 1] <- moments[, 1] + mean(fit$y)
-  moments
-}
-
-predict.gpu_gp <- function(object, newdata = NULL, se.fit = FALSE,
-                           interval = c("none", "confidence", "prediction"), level = 0.95, ...) {
-  interval <- match.arg(interval)
-  x <- if (is.null(newdata)) structure(object$x, offset = object$offset) else new_points(object, newdata)
-  moments <- posterior(object, x)
-  if (!is.null(attr(x, "offset"))) moments[, 1] <- moments[, 1] + attr(x, "offset")
-  if (is.null(newdata)) moments <- stats::napredict(object$na.action, moments)
-  fit <- moments[, 1]
-  if (interval != "none") {
-    noise <- if (interval == "prediction") coef(object)[["sigma"]] else 0
-    reach <- stats::qnorm((1 + level) / 2) * sqrt(moments[, 2] + noise^2)
-    fit <- cbind(fit = fit, lwr = fit - reach, upr = fit + reach)
-  }
-  if (se.fit) list(fit = fit, se.fit = sqrt(moments[, 2])) else fit
-}
-
-plot.gpu_gp <- function(x, xlab = NULL, ylab = x$response, ...) {
-  is_curve <- ncol(x$x) == 1
-  if (is.null(xlab)) xlab <- if (is_curve) c(colnames(x$x), "x")[1] else "fitted"
-  if (missing(ylab) && !is.null(x$offset)) ylab <- paste(ylab, "less its offset")
-  x[c("offset", "na.action")] <- NULL
-  across <- if (is_curve) x$x[, 1] else predict(x)
-  graphics::plot(across, x$y, xlab = xlab, ylab = ylab, ...)
-  if (is_curve) {
-    grid <- seq(min(across), max(across), length.out = 500)
-    band <- predict(x, grid, interval = "prediction")
-    graphics::polygon(c(grid, rev(grid)), c(band[, "lwr"], rev(band[, "upr"])), border = NA,
-                      col = grDevices::adjustcolor("steelblue", 0.25))
-    graphics::lines(grid, band[, "fit"], col = "steelblue", lwd = 2)
-  } else {
-    graphics::abline(0, 1, col = "steelblue")
-  }
-  invisible(x)
+  if (fit$format >= 3) return(fit)
+  scales <- length(fit$parameters) - 2
+  fit[c("format", "distance", "input_terms")] <- list(3L, "euclidean", fit$terms)
+  fit[c("weights", "scale_of")] <- list(rep(1, length(fit$y)), rep_len(seq_len(scales), ncol(fit$x)))
+  fit
 }

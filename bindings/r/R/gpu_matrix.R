@@ -1,7 +1,7 @@
 # The device matrix, and its entry-by-entry functions.
 
-# Only a fit with an offset needs format 2.
-newest_format <- 2L
+# That of fits. A matrix has format 1.
+newest_format <- 3L
 
 # `entries` is described in src/entries.h; `names` are the dimnames.
 setClass("gpu_matrix", representation(entries = "ANY", names = "ANY", format = "integer"))
@@ -60,16 +60,36 @@ setMethod("show", "gpu_matrix", function(object) {
   print(as.matrix(object))
 })
 
+# The table's function of this name. The first device matrix gives the shape, to which the other
+# operands are repeated if they are numbers or columns; if they are neither, this is NULL.
+entrywise <- function(name, operands) {
+  like <- Find(function(x) is(x, "gpu_matrix"), operands)
+  fits <- function(x) if (is.null(dim(x))) length(x) %in% c(1, nrow(like)) else identical(dim(x), dim(like))
+  if (!all(vapply(operands, fits, NA))) return(NULL)
+  if (length(like) == 0) return(like)
+  on_device(do.call(native, c("entrywise", name, lapply(c(list(like), operands), entries))),
+            Find(Negate(is.null), lapply(operands, dimnames)))
+}
+
+gpu_functions <- function() native("arities")
+
+gpu_apply <- function(name, ...) {
+  known <- gpu_functions()
+  arity <- known[match(tolower(trimws(name)), tolower(names(known)))]
+  if (length(arity) != 1 || is.na(arity)) stop("there is no function ", toString(name), "; gpu_functions() lists them")
+  operands <- unname(list(...))
+  if (length(operands) != arity) stop(names(arity), " takes ", arity, " arguments, but has ", length(operands))
+  largest <- which.max(lengths(lapply(operands, entries)))
+  operands[[largest]] <- gpu_matrix(operands[[largest]])
+  found <- entrywise(names(arity), operands)
+  if (is.null(found)) stop("non-conformable arrays")
+  found
+}
+
 combine <- function(sign, e1, e2) {
-  like <- if (is(e1, "gpu_matrix")) e1 else e2
-  fits <- function(x) {
-    if (is.null(dim(x))) length(x) %in% c(1, nrow(like)) else identical(dim(x), dim(like))
-  }
-  if (!sign %in% c("+", "-", "*", "/", "^") || length(like) == 0 || !fits(e1) || !fits(e2)) {
-    return(in_base(sign, e1, e2))
-  }
-  on_device(native("arithmetic", sign, entries(e1), entries(e2), entries(like)),
-            if (is.null(dimnames(e1))) dimnames(e2) else dimnames(e1))
+  name <- c(`+` = "add", `-` = "subtract", `*` = "elt_multiply", `/` = "divide", `^` = "pow")[sign]
+  found <- if (!is.na(name) && length(e1) > 0 && length(e2) > 0) entrywise(name, list(e1, e2))
+  if (is.null(found)) in_base(sign, e1, e2) else found
 }
 
 # The signatures of two arguments of which one or both are on the device.
@@ -82,14 +102,15 @@ setMethod("Ops", c("gpu_matrix", "missing"), function(e1, e2) if (.Generic == "-
 globalVariables(".Generic")
 
 setMethod("Math", "gpu_matrix", function(x) {
-  if (!.Generic %in% c("abs", "sqrt", "exp", "expm1", "log1p", "sin", "cos", "tanh")) {
-    return(in_base(.Generic, x))
-  }
-  on_device(native("entrywise", .Generic, entries(x)), x@names)
+  name <- switch(.Generic, ceiling = "ceil", gamma = "tgamma", .Generic)
+  found <- if (name %in% names(gpu_functions())) entrywise(name, list(x))
+  # R has values of its own at the poles.
+  if (endsWith(name, "gamma")) found <- if_finite(found)
+  if (is.null(found)) in_base(.Generic, x) else found
 })
 
 setMethod("log", "gpu_matrix", function(x, ...) {
-  natural <- on_device(native("entrywise", "log", entries(x)), x@names)
+  natural <- entrywise("log", list(x))
   if (...length() == 0) natural else natural / log(..1)
 })
 

@@ -71,6 +71,26 @@
 \alias{colMeans}
 \alias{colMeans,ANY-method}
 \alias{colMeans,gpu_matrix-method}
+\alias{norm}
+\alias{norm,ANY,ANY-method}
+\alias{norm,ANY,missing-method}
+\alias{norm,gpu_matrix,ANY-method}
+\alias{norm,gpu_matrix,missing-method}
+\alias{rcond}
+\alias{rcond,ANY,ANY-method}
+\alias{rcond,ANY,missing-method}
+\alias{rcond,gpu_matrix,ANY-method}
+\alias{rcond,gpu_matrix,missing-method}
+\alias{cov}
+\alias{cov,ANY,ANY-method}
+\alias{cov,gpu_matrix,gpu_matrix-method}
+\alias{cov,gpu_matrix,ANY-method}
+\alias{cov,ANY,gpu_matrix-method}
+\alias{cor}
+\alias{cor,ANY,ANY-method}
+\alias{cor,gpu_matrix,gpu_matrix-method}
+\alias{cor,gpu_matrix,ANY-method}
+\alias{cor,ANY,gpu_matrix-method}
 \title{A Matrix on the Device}
 \description{
 Copies a matrix to the device, where it and the results made from it stay until
@@ -85,8 +105,9 @@ These run on the device, with base R's arguments, results and dimnames:
 \code{\%*\%}, \code{crossprod}, \code{tcrossprod}, \code{t}, \code{chol}, \code{chol2inv},
 \code{solve}, \code{backsolve}, \code{forwardsolve}, \code{determinant}, \code{qr.solve},
 \code{eigen} of a symmetric matrix, \code{svd}, \code{diag}, \code{diag<-}, \code{rowSums},
-\code{colSums}, \code{rowMeans}, \code{colMeans}, \code{+ - * / ^}, \code{abs}, \code{sqrt},
-\code{exp}, \code{expm1}, \code{log}, \code{log1p}, \code{sin}, \code{cos} and \code{tanh}.
+\code{colSums}, \code{rowMeans}, \code{colMeans}, \code{norm}, \code{rcond}, \code{scale},
+Pearson's \code{cov} and \code{cor}, \code{+ - * / ^}, and those of R's \code{Math} functions that
+\code{\link{gpu_functions}} lists, such as \code{exp}, \code{atan}, \code{floor} and \code{lgamma}.
 The signs of eigenvectors and singular vectors may differ from base R's.
 
 Indexing, assignment, comparisons, \code{cbind}, \code{rbind}, summaries, conversions, other

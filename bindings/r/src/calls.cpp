@@ -11,55 +11,12 @@
 #include <system_error>
 #include <vector>
 
-#include "entries.h"  // NOLINT(build/include_subdir)
+#include "processes.h"  // NOLINT(build/include_subdir)
 #include "stan/math/gpu/expr/operations/by_name.hpp"
 
+namespace binding {
+
 namespace {
-
-namespace gpu = stan::math::gpu;
-namespace cov = gpu::cov;
-using entries::view;
-using entries::wrap;
-using gpu::matrix_gpu;
-using Rcpp::List;
-constexpr auto Lower = gpu::TriangularViewGPU::Lower;
-
-/** A call's arguments, as the types that are asked for. */
-struct arguments {
-  view matrix(int i) const { return entries::on_device(all[i]); }
-  double number(int i) const { return Rcpp::as<double>(all[i]); }
-  std::string text(int i) const { return Rcpp::as<std::string>(all[i]); }
-  Eigen::VectorXd vector(int i) const {
-    return Eigen::VectorXd::Map(REAL(all[i]), XLENGTH(all[i]));
-  }
-
-  /** A matrix, a column or a number, repeated to the shape of `like`. */
-  gpu::array_gpu<double> spread(int i, const view& like) const {
-    const view A = matrix(i);
-    return A.size() == like.size()
-               ? A.array()
-               : rep_matrix(A, like.rows(), like.cols()).array();
-  }
-
-  /** From a kernel's name, and alpha, the length scales and sigma. */
-  cov::function covariance() const {
-    const std::map<std::string,
-                   cov::function (*)(double, const cov::length_scale&)>
-        kernels = {{"exp_quad", cov::exp_quad},
-                   {"exponential", cov::exponential},
-                   {"matern32", cov::matern32},
-                   {"matern52", cov::matern52}};
-    const Eigen::VectorXd p = vector(1);
-    return kernels.at(text(0))(
-        p(0), p.size() == 3 ? cov::length_scale(p(1))
-                            : cov::length_scale(p.segment(1, p.size() - 2)));
-  }
-  double sigma() const { return vector(1).tail(1)(0); }
-
-  List all;
-};
-
-SEXP to_host(const view& A) { return entries::download(A); }
 
 /** Entries that were read from a file need no device for this. */
 SEXP download(const arguments& a) {
@@ -68,23 +25,24 @@ SEXP download(const arguments& a) {
   return Rcpp::NumericMatrix(Rf_nrows(x), Rf_ncols(x), REAL_RO(x));
 }
 
-SEXP arithmetic(const arguments& a) {
-  const view like = a.matrix(3);
-  const auto x = a.spread(1, like), y = a.spread(2, like);
-  const char sign = a.text(0).at(0);
-  return wrap((sign == '+'   ? x + y
-               : sign == '-' ? x - y
-               : sign == '*' ? x * y
-               : sign == '/' ? x / y
-                             : pow(x, y))
-                  .matrix());
+/** From an operation's name, a matrix with the result's shape, and operands. */
+SEXP entrywise(const arguments& a) {
+  const auto* f = graph::find_operation(a.text(0));
+  const gpu::detail::operation op(f->name);
+  const view like = a.matrix(1);
+  std::vector<gpu::detail::ad::term<double>> operands;
+  for (int i = 2; i < a.all.size(); ++i)
+    operands.push_back(gpu::detail::term_of<double>(a.spread(i, like)));
+  return wrap(
+      gpu::array_gpu<double>(gpu::detail::ad::term<double>(*f, operands).root())
+          .matrix());
 }
 
-SEXP entrywise(const arguments& a) {
-  const auto* f = gpu::detail::graph::find_operation(a.text(0));
-  if (f == nullptr || f->arity() != 1)
-    throw std::invalid_argument("no such function");
-  return wrap(gpu::detail::entrywise(f->name, *f, a.matrix(1)));
+SEXP arities(const arguments& /*none*/) {
+  std::map<std::string, int> all;
+  for (const graph::primitive* f : graph::named_operations)
+    all[f->name] = static_cast<int>(f->arity());
+  return Rcpp::wrap(all);
 }
 
 SEXP with_diagonal(const arguments& a) {
@@ -142,20 +100,6 @@ SEXP svd(const arguments& a) {
                       columns(f.matrixV(), a.number(2)));
 }
 
-SEXP gp_gradient(const arguments& a) {
-  const auto g = gp_log_marginal_gradient(a.covariance(), a.matrix(2),
-                                          a.matrix(3), a.sigma());
-  return List::create(g.value, Rcpp::NumericVector(g.d_parameters.data(),
-                                                   g.d_parameters.data() +
-                                                       g.d_parameters.size()));
-}
-
-SEXP gp_posterior(const arguments& a) {
-  const auto p = gp_predict(a.covariance(), a.matrix(2), a.matrix(3), a.sigma(),
-                            a.matrix(4));
-  return to_host(append_col(p.mean, p.variance));
-}
-
 SEXP determinant(const arguments& a) {
   const auto det = gpu::detail::determinant_of("determinant", a.matrix(0));
   return Rcpp::NumericVector::create(det.log_abs(), det.sign());
@@ -201,7 +145,10 @@ const std::map<std::string, SEXP (*)(const arguments&)> functions = {
      [](const arguments& a) {
        return wrap(chol2inv(a.matrix(0).transpose()));
      }},
-    {"arithmetic", arithmetic},
+    {"max", [](const arguments& a) { return Rcpp::wrap(max(a.matrix(0))); }},
+    {"norm2",
+     [](const arguments& a) { return Rcpp::wrap(norm2(a.matrix(0))); }},
+    {"arities", arities},
     {"entrywise", entrywise},
     {"with_diagonal", with_diagonal},
     {"solve", solve},
@@ -210,8 +157,16 @@ const std::map<std::string, SEXP (*)(const arguments&)> functions = {
     {"svd", svd},
     {"determinant", determinant},
     {"triangular_solve", triangular_solve},
+    {"room", room},
+    {"neighbours", neighbours},
     {"gp_gradient", gp_gradient},
-    {"gp_posterior", gp_posterior}};
+    {"gp_posterior", gp_posterior},
+    {"gp_whitened", gp_whitened},
+    {"gp_coloured", gp_coloured},
+    {"gp_precisions", gp_precisions},
+    {"gp_draws", gp_draws},
+    {"laplace_gradient", laplace_gradient},
+    {"laplace_mode", laplace_mode}};
 
 /** R's collector does not see device memory, so it is called as that grows. */
 void collect_garbage() {
@@ -248,12 +203,15 @@ SEXP call(SEXP name, SEXP given) {
 
 }  // namespace
 
+}  // namespace binding
+
 extern "C" void R_init_stanmathgpu(DllInfo* package) {
   static const std::array<R_CallMethodDef, 2> routines = {
-      {{"call", reinterpret_cast<DL_FUNC>(call), 2}, {nullptr, nullptr, 0}}};
+      {{"call", reinterpret_cast<DL_FUNC>(binding::call), 2},
+       {nullptr, nullptr, 0}}};
   R_registerRoutines(package, nullptr, routines.data(), nullptr, nullptr);
   R_useDynamicSymbols(package, FALSE);
   entries::register_type(package);
-  gpu::detail::caller_needs_fp64 = true;
+  binding::gpu::detail::caller_needs_fp64 = true;
 }
 #endif

@@ -51,6 +51,14 @@ calls <- expression(
   c(1, a %*% v), c(first = 1, b), c(u = 1, x = 2, y = column), c(NULL, b), c("z", counts), c(v, b, use.names = FALSE),
   head(tall, 2), tail(tall, 2), diff(tall), unique(ones), duplicated(ones), quantile(a), order(a), rev(a), lengths(b),
   counts %*% flags, solve(counts), chol(flags), counts + NA, holes * 2L, holes %*% counts, is.na(as.matrix(holes + 1)),
+  norm(tall), norm(tall, "i"), norm(tall, "F"), norm(a, "M"), norm(tall, "2"), norm(holes), norm(none), norm(huge, "F"), norm(a, "X"),
+  rcond(s), rcond(a, "I"), rcond(ones), rcond(tall), rcond(a, triangular = TRUE),
+  cov(tall), cov(a, b), cov(a, v), cov(host, b), cov(v, a), cov(holes), cov(holes, use = "complete.obs"), cov(a, tall), cov(tall + 1e9),
+  cor(tall), cor(plain, b), cor(tall, method = "spearman"), suppressWarnings(cor(cbind(tall, 0.1))), cor(t(column)),
+  scale(tall)[, ], scale(tall, FALSE)[, ], scale(a, 1:4, FALSE)[, ], scale(a, scale = v)[, ], scale(holes)[, ], scale(a, 1:2),
+  attr(scale(tall), "scaled:center"), attr(scale(tall), "scaled:scale"), attr(scale(holes, FALSE), "scaled:center"),
+  ceiling(a), trunc(a), sign(a), atan(a), asinh(a), log10(s^2), gamma(a), lgamma(a), digamma(a), trigamma(a), cumsum(a),
+  suppressWarnings(gamma(counts - 1)), suppressWarnings(digamma(counts - 2)), floor(holes), exp(none),
   solve(holes), chol(holes), determinant(holes), backsolve(holes, 1:2), eigen(holes), svd(holes), qr.solve(holes)
 )
 
@@ -73,3 +81,15 @@ for (x in list(gpu_matrix(a), unserialize(serialize(gpu_matrix(a), NULL)))) {
 other <- setClass("other", representation(value = "numeric"))(value = 1)
 stopifnot(identical(c(1, k = other, x = 2), list(1, k = other, x = 2)), identical(c(NULL, other), list(other)))
 stopifnot(is(solve(on_device$a) %*% host + 1, "gpu_matrix"))
+stopifnot(vapply(with(on_device, list(cov(tall), cor(tall), scale(tall), lgamma(a))), is, NA, "gpu_matrix"))
+
+refuses <- function(call, text) grepl(text, tryCatch(call, error = conditionMessage))
+stopifnot(
+  all.equal(as.matrix(gpu_apply("inv_logit", on_device$a)), plogis(a)),
+  all.equal(as.matrix(gpu_apply(" phi", a)), pnorm(a)),
+  all.equal(as.matrix(gpu_apply("inc_beta", 2, 1:4, plogis(a))), pbeta(plogis(a), 2, 1:4)),
+  gpu_functions()[["atan2"]] == 2,
+  refuses(gpu_apply("erg", a), "no function erg"),
+  refuses(gpu_apply("atan2", a), "takes 2 arguments"),
+  refuses(gpu_apply("atan2", a, 1:3), "non-conformable")
+)

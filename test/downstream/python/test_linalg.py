@@ -162,7 +162,7 @@ def test_matrix_sums_take_numpys_arguments():
 
 def test_what_cannot_be_honoured_is_refused():
     with pytest.raises(TypeError, match="cannot hold int32"):
-        Matrix([1.5]).astype("i4")
+        Matrix([1.5], "i4")
     masked = np.ma.array(np.eye(2), mask=[[0, 1], [0, 0]])
     for call in (Matrix, linalg.inv, Matrix(np.eye(2)).__add__):
         with pytest.raises(ValueError, match="masked"):
@@ -276,11 +276,9 @@ def test_matrix_indexing():
         x[0, 0] = 3
         x[:, 4] = x[:, 3]
     assert_array_equal(m, a)
-    for key in (4, s[0, 0, 0], None, s[[0], [1]]):
+    for key in (4, s[0, 0, 0], None):
         with pytest.raises(IndexError):
             m[key]
-    with pytest.raises(IndexError):
-        m[::2] = 0
 
 
 def test_calls_release_the_gil():

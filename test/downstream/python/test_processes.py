@@ -6,8 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn import gaussian_process
 
 import stan_math_gpu
 from stan_math_gpu import GaussianProcessRegressor, Matrix
@@ -46,6 +48,19 @@ def test_format_1_opens():
                     [[2.0685169588062386], [0.29541512394407554]])
     with pytest.raises(ValueError, match="Upgrade"):
         m.__setstate__({"format": 99})
+
+
+def test_format_2_opens():
+    """It has X = [[0], [1], [2]], and y = [1, 3, 2] or its classes."""
+    mask, near, classes = pickle.loads(
+        (SAVED / "format_2.pickle").read_bytes())
+    assert np.asarray(mask).tolist() == [False, True, True]
+    x, y = [[0], [1], [2]], np.array([1, 3, 2])
+    theirs = gaussian_process.GaussianProcessRegressor(alpha=0.1).fit(x, y)
+    assert near.neighbors == 2
+    assert_allclose(near.predict([[0.5]]), theirs.predict([[0.5]]), 1e-4)
+    theirs = gaussian_process.GaussianProcessClassifier().fit(x, y > 1)
+    assert_allclose(classes.predict_proba(x), theirs.predict_proba(x), 1e-6)
 
 
 def test_a_missing_driver(tmp_path):

@@ -140,7 +140,8 @@ def test_fits_of_real_data(name, step, scale):
 
 def test_what_cannot_run_is_named():
     for kernel, text in ((PairwiseKernel(), "PairwiseKernel"),
-                         (Matern(nu=1), "nu=1"), (RBF() ** 0.5, "Exponent"),
+                         (Matern(nu=-1), "nu is -1"),
+                         (RBF() ** 0.5, "Exponent"),
                          (ConstantKernel(-1), "constant_value is negative"),
                          (WhiteKernel() * DotProduct(), "DotProduct")):
         with pytest.raises(ValueError, match=text):
@@ -164,3 +165,38 @@ def test_an_interrupted_fit_leaves_the_model_as_it_was():
 
 def test_check_estimator():
     assert check_estimator(GaussianProcessRegressor())
+    assert check_estimator(GaussianProcessRegressor(alpha=0.01, neighbors=20))
+
+
+def test_matern_of_any_smoothness():
+    models = both(X, Y, kernel=2 * Matern([1, 2], nu=0.8), alpha=0.1,
+                  optimizer=None)
+    assert_agree(models, lambda m: (m.log_marginal_likelihood(),
+                                    *m.predict(X[:3] + 0.1, return_std=True)))
+
+
+@pytest.mark.parametrize("alpha", [0.1, np.linspace(0.1, 1, 40)])
+def test_all_neighbors_give_the_exact_process(alpha):
+    settings = {"kernel": 2 * RBF([1, 2]) + WhiteKernel(0.1), "alpha": alpha,
+                "optimizer": None, "normalize_y": True}
+    near = GaussianProcessRegressor(**settings, neighbors=39).fit(X, Y)
+    models = pickle.loads(pickle.dumps(near)), both(X, Y, **settings)[1]
+    assert_agree(models, lambda m: (
+        m.alpha_, *m.log_marginal_likelihood(m.kernel_.theta + 0.1, True),
+        *m.predict(X[:3] + 0.1, return_std=True)))
+    with pytest.raises(ValueError, match="return_std"):
+        near.predict(X, return_cov=True)
+    with pytest.raises(ValueError, match="neighbors is 2.5"):
+        near.set_params(neighbors=2.5).fit(X, Y)
+
+
+def test_neighbors_follow_the_fitted_scales():
+    draw = np.random.default_rng(1)
+    x = draw.uniform(size=(400, 2)) * [1, 300]
+    y = np.sin(9 * x[:, 0]) + np.cos(x[:, 1] / 40) + draw.normal(0, 0.1, 400)
+    kernel = 1 * Matern([1, 1], nu=2.5) + WhiteKernel(0.1)
+    near = GaussianProcessRegressor(kernel, neighbors=15).fit(x, y)
+    exact = GaussianProcessRegressor(near.kernel_, optimizer=None).fit(x, y)
+    assert near.log_marginal_likelihood() > 200  # 144 in the first scales
+    assert_allclose(near.log_marginal_likelihood(),
+                    exact.log_marginal_likelihood(), atol=20)

@@ -26,6 +26,13 @@ void gather_columns(stream& on, const view<T>& C, const view<T>& A,
       {"get(view(data0, X0), i, x1)", A, columns.repeat(C.rows).transpose()});
 }
 
+/** c(i) = A(rows(i), columns(i)). */
+template <typename T>
+void gather_entries(stream& on, const view<T>& c, const view<T>& A,
+                    const view<int>& rows, const view<int>& columns) {
+  map(on, c, {"get(view(data0, X0), x1, x2)", A, rows, columns});
+}
+
 }  // namespace stan::math::gpu::detail
 
 #endif  // STAN_MATH_GPU

@@ -2,6 +2,7 @@
 #ifndef STAN_MATH_GPU_FUN_INDEXING_HPP_
 #define STAN_MATH_GPU_FUN_INDEXING_HPP_
 
+#include "stan/math/gpu/expr/gather.hpp"
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
@@ -29,7 +30,20 @@ graph::node gathered(const view<T>& A, const index_gpu& group,
   return rows ? graph::gather(A, rows, owner) : graph::filled(0, 0, A.cols);
 }
 
-/** The same for a formula of an unknown. `gather(x)` picks the rows of its
+/** A column whose entry k is A(i[k], j[k]), for indices of one size. */
+template <typename T>
+basic_matrix_gpu<T> gathered_entries(const view_gpu<T>& A, const index_gpu& i,
+                                     const index_gpu& j) {
+  const device_operation op("indexing", A);
+  const auto &rows = grouping_for(op, i, A.rows()),
+             &columns = grouping_for(op, j, A.cols());
+  const view<T> c = allocate<T>(op.on(), i.size(), 1);
+  if (rows && columns)
+    gather_entries(op.on(), c, view_of(A), rows->indices(), columns->indices());
+  return adopt(c);
+}
+
+/** gathered, for a formula of an unknown. `gather(x)` picks the rows of its
  * known parts. */
 template <typename Gather>
 graph::node gathered_unknown(graph::arg f, const index_gpu& group,

@@ -35,6 +35,12 @@ parameters {
 transformed parameters {
   vector<lower=0>[part == 2 ? N : 0] scale;
   array[part == 3 ? N : 0] simplex[3] chances;
+  array[part == 3 ? N : 0] ordered[2] rising;
+  array[part == 3 ? N : 0] positive_ordered[2] ages;
+  for (n in 1:size(rising)) {
+    rising[n] = cuts + y[n];
+    ages[n] = exp(rising[n]);
+  }
   for (n in 1:rows(scale)) scale[n] = positive_jacobian(Z[n] * b + u[classes[n]]);
   for (n in 1:size(chances)) chances[n] = softmax(b * y[n]);
 }
@@ -113,6 +119,7 @@ model {
     vector[N] q = fdim(mu, y) + Phi_approx(mu) + beta(a, sigma) + std_normal_qf(p) + to_vector(to_array_1d(mu'));
     matrix[N, 2] P = append_col(mu, reverse(q));
     for (n in 1:N) q[n] += choose(counts[n] + 2, classes[n]) * int_step(y[n]) * to_int(x[n]) * a / N + pi() * e() / sqrt2() + log2() + log10();
+    for (n in 1:N) q[n] = fmin(q[n], positive_infinity()) + fmax(not_a_number(), to_array_2d(P)[n, 1]) + machine_precision();
     target += norm1(q) + norm2(q) + distance(q, mu) + squared_distance(head(q, 5), tail(mu, 5)) + dot_self(sub_col(P, 2, 1, 4));
     target += sum(rows_dot_product(P, P)) + sum(columns_dot_self(P)) + sum(crossprod(P)) + sum(block(diag_pre_multiply(p, P), 2, 1, 3, 2));
     target += sum(to_matrix(to_row_vector(P), 2, N)[1]) + sum(append_array(x, to_array_1d(q))[2:]) + sum(rep_matrix(q, 2) .* P);

@@ -123,6 +123,18 @@ variable<T> symmetric_part(const variable<T>& A) {
   return S;
 }
 
+/** The symmetric matrix that has A's lower half. */
+template <typename T>
+variable<T> symmetrized(const variable<T>& A) {
+  require_square("A", A);
+  if (A.is_symmetric) return A;
+  const variable<T> L = lower_part(A);
+  variable<T> S =
+      with_diagonal((term<T>(L) + transpose(L)).evaluate(), diagonal(L));
+  S.is_symmetric = true;
+  return S;
+}
+
 /** diag(v) A. */
 template <typename T>
 term<T> scale_rows(const variable<T>& v, const term<T>& A) {

@@ -1,9 +1,11 @@
 // Stan's gp_*_cov. Each takes one or two arrays of points, and then parameters.
 #include "stan/math/gpu/cmdstan/stan_math.hpp"
+#include "stan/math/gpu/prob/covariance/by_name.hpp"
 #ifdef STAN_MATH_GPU_IN_STAN
 
 #include <cstddef>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "stan/math/gpu/cmdstan/compiled/bridge.hpp"
@@ -24,20 +26,13 @@ STAN_MATH_GPU_SHARED cov::var_function<double> covariance_of(
     const host_entries each = first->on_host();
     for (index d = 0; d < first->size(); ++d) all.push_back(each.get(d));
   }
-  Eigen::VectorXd p(all.size());
+  std::vector<double> values;
   std::vector<expression> parameters;
-  for (index k = 0; k < p.size(); ++k) {
-    p(k) = all[k].value;
-    parameters.push_back(from_stan(all[k]));
+  for (const scalar& x : all) {
+    values.push_back(x.value);
+    parameters.push_back(from_stan(x));
   }
-  if (name == "dot_prod") return {cov::dot_prod(p(0)), parameters};
-  if (name == "periodic") return {cov::periodic(p(0), p(1), p(2)), parameters};
-  const cov::length_scale rho =
-      has_a_scale_each ? cov::length_scale(p.tail(p.size() - 1)) : p(1);
-  return {name == "exp_quad"      ? cov::exp_quad(p(0), rho)
-          : name == "exponential" ? cov::exponential(p(0), rho)
-          : name == "matern32"    ? cov::matern32(p(0), rho)
-                                  : cov::matern52(p(0), rho),
+  return {covariance_named(name, std::move(values), has_a_scale_each),
           parameters};
 }
 

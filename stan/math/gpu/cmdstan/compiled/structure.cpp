@@ -116,11 +116,7 @@ outcome add_diag(const arguments& a) {
 
 outcome symmetrize_from_lower_tri(const arguments& a) {
   if (!pass_suits(a, a[0].rows, a[0].cols)) return {};
-  const variable L = lower_part(a[0].on_device());
-  variable S = ad::with_diagonal((expression(L) + ad::transpose(L)).evaluate(),
-                                 ad::diagonal(L));
-  S.is_symmetric = true;
-  return S;
+  return symmetrized(a[0].on_device());
 }
 
 outcome append_row(const arguments& a) {

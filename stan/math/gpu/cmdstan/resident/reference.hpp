@@ -187,10 +187,11 @@ struct reference {
 template <role Use, typename X>
 reference refer(const char* name, const X& x) {
   reference r{name, Use, &x, &type_for<X>};
-  if constexpr (Use == role::read || Use == role::assigned)
+  if constexpr (Use == role::read || Use == role::assigned) {
     r.write = [](void* p, const contents& from, slot at) {
       resident::copy_to(*static_cast<X*>(p), from, at);
     };
+  }
   return r;
 }
 

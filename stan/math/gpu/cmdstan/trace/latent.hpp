@@ -27,11 +27,12 @@ inline node built_in_likelihood(context& c, const std::string& name,
               &mean = given.at(3);
   for (const value& x : given) c.require_same(f.sizes, x.sizes);
   const auto eta = [&](arg i) { return f({i}) + mean({i}); };
-  if (name == "bernoulli_logit")
+  if (name == "bernoulli_logit") {
     return A.sum(f.sizes, [&](const indices& at) {
       return times(y(at), log_inv_logit(eta(at[0]))) +
              times(other(at) - y(at), log1m_inv_logit(eta(at[0])));
     });
+  }
 
   // Stan's constant is that of each group's total count.
   c.require_each(f.sizes, [&](const indices& at) {

@@ -20,36 +20,37 @@ bool with_host_function(const primitive* op, Use use) {
     return op == &row;
   };
   using r = double;
-  // clang-format off
-  return is(add,              [](r a, r b, r) -> r { return a + b; }) ||
-         is(subtract,         [](r a, r b, r) -> r { return a - b; }) ||
-         is(elt_multiply,     [](r a, r b, r) -> r { return a * b; }) ||
-         is(times,            [](r a, r b, r) -> r { return a == 0 || b == 0 ? 0 : a * b; }) ||
-         is(divide,           [](r a, r b, r) -> r { return a / b; }) ||
-         is(quotient,         [](r a, r b, r) -> r { return std::trunc(a / b); }) ||
-         is(to_real,          [](r a, r, r) -> r { return a; }) ||
-         is(minus,            [](r a, r, r) -> r { return -a; }) ||
-         is(square,           [](r a, r, r) -> r { return a * a; }) ||
-         is(sqrt,             [](r a, r, r) -> r { return std::sqrt(a); }) ||
-         is(exp,              [](r a, r, r) -> r { return std::exp(a); }) ||
-         is(abs,              [](r a, r, r) -> r { return std::fabs(a); }) ||
-         is(floor,            [](r a, r, r) -> r { return std::floor(a); }) ||
-         is(fmin,             [](r a, r b, r) -> r { return a < b || std::isnan(b) ? a : b; }) ||
-         is(fmax,             [](r a, r b, r) -> r { return a > b || std::isnan(b) ? a : b; }) ||
-         is(select,           [](r a, r b, r c) -> r { return a != 0 ? b : c; }) ||
-         is(logical_eq,       [](r a, r b, r) -> r { return a == b; }) ||
-         is(logical_neq,      [](r a, r b, r) -> r { return a != b; }) ||
-         is(logical_lt,       [](r a, r b, r) -> r { return a < b; }) ||
-         is(logical_lte,      [](r a, r b, r) -> r { return a <= b; }) ||
-         is(logical_gt,       [](r a, r b, r) -> r { return a > b; }) ||
-         is(logical_gte,      [](r a, r b, r) -> r { return a >= b; }) ||
-         is(logical_and,      [](r a, r b, r) -> r { return a != 0 && b != 0; }) ||
-         is(logical_or,       [](r a, r b, r) -> r { return a != 0 || b != 0; }) ||
+  return is(add, [](r a, r b, r) -> r { return a + b; }) ||
+         is(subtract, [](r a, r b, r) -> r { return a - b; }) ||
+         is(elt_multiply, [](r a, r b, r) -> r { return a * b; }) ||
+         is(times,
+            [](r a, r b, r) -> r { return a == 0 || b == 0 ? 0 : a * b; }) ||
+         is(divide, [](r a, r b, r) -> r { return a / b; }) ||
+         is(quotient, [](r a, r b, r) -> r { return std::trunc(a / b); }) ||
+         is(to_real, [](r a, r, r) -> r { return a; }) ||
+         is(minus, [](r a, r, r) -> r { return -a; }) ||
+         is(square, [](r a, r, r) -> r { return a * a; }) ||
+         is(sqrt, [](r a, r, r) -> r { return std::sqrt(a); }) ||
+         is(exp, [](r a, r, r) -> r { return std::exp(a); }) ||
+         is(abs, [](r a, r, r) -> r { return std::fabs(a); }) ||
+         is(floor, [](r a, r, r) -> r { return std::floor(a); }) ||
+         is(fmin,
+            [](r a, r b, r) -> r { return a < b || std::isnan(b) ? a : b; }) ||
+         is(fmax,
+            [](r a, r b, r) -> r { return a > b || std::isnan(b) ? a : b; }) ||
+         is(select, [](r a, r b, r c) -> r { return a != 0 ? b : c; }) ||
+         is(logical_eq, [](r a, r b, r) -> r { return a == b; }) ||
+         is(logical_neq, [](r a, r b, r) -> r { return a != b; }) ||
+         is(logical_lt, [](r a, r b, r) -> r { return a < b; }) ||
+         is(logical_lte, [](r a, r b, r) -> r { return a <= b; }) ||
+         is(logical_gt, [](r a, r b, r) -> r { return a > b; }) ||
+         is(logical_gte, [](r a, r b, r) -> r { return a >= b; }) ||
+         is(logical_and, [](r a, r b, r) -> r { return a != 0 && b != 0; }) ||
+         is(logical_or, [](r a, r b, r) -> r { return a != 0 || b != 0; }) ||
          is(logical_negation, [](r a, r, r) -> r { return a == 0; }) ||
-         is(is_nan,           [](r a, r, r) -> r { return std::isnan(a); }) ||
-         is(is_inf,           [](r a, r, r) -> r { return std::isinf(a); }) ||
-         is(is_finite,        [](r a, r, r) -> r { return std::isfinite(a); });
-  // clang-format on
+         is(is_nan, [](r a, r, r) -> r { return std::isnan(a); }) ||
+         is(is_inf, [](r a, r, r) -> r { return std::isinf(a); }) ||
+         is(is_finite, [](r a, r, r) -> r { return std::isfinite(a); });
 }
 
 /** The value of x, if it is a short formula of numbers with those operations.

@@ -13,6 +13,8 @@ R"=====(
 #define GRADIENT 1
 // The mean, the variance, and the variance without the neighbours.
 #define PREDICTION 2
+// As DENSITY, and in column t of `d_y` the weights of those values of y in z(m).
+#define FACTOR 3
 
 // The triangle has at most ROWS rows in local memory, or is in `scratch` if ROWS is 0.
 #define ENTRIES(rows) ((rows) * ((rows) + 1) / 2 + 3 * (rows))
@@ -32,6 +34,9 @@ HELPER pair members(neighbourhood h, int a, int b) {
   if (TASK == PREDICTION && b == h.m) second = h.targets;
   return make_pair(first, second, member(h, a), member(h, b));
 }
+
+// Point i has the noise variance sigma^2 noise(i, 0) + noise(i, 1), or sigma^2 if `noise` has no rows.
+HELPER real share_of_noise(matrix noise, int i) { return noise.rows > 0 ? *at(noise, i, 0) : 1; }
 
 // The row and column that lie `steps` entries further on in a packed triangle.
 HELPER int2 advance(int2 e, int steps) {
@@ -85,7 +90,8 @@ KERNEL conditionals(__global real* r_buffer, layout r_layout, __global real* x_b
                     layout x_layout, __global real* t_buffer, layout t_layout,
                     __global int* table, layout table_layout, __global real* y_buffer,
                     layout y_layout, __global const real* reals,
-                    __global const int* integers, real sigma, real tolerance,
+                    __global const int* integers, real sigma,
+                    __global real* noise_buffer, layout noise_layout, real tolerance,
                     __global real* scratch, __global real* sums_buffer, layout sums_layout,
                     __global real* d_buffer, layout d_layout, int first, int end) {
   const int m = table_layout.rows;
@@ -97,6 +103,7 @@ KERNEL conditionals(__global real* r_buffer, layout r_layout, __global real* x_b
   SPACE real *z = S + row_start(m + 1), *roots = z + m + 2, *u = roots + m + 2, *v = u + m + 2;
   const matrix results = view(r_buffer, r_layout), y = view(y_buffer, y_layout);
   const matrix sums = corner(view(sums_buffer, sums_layout), get_global_id(0), 0);
+  const matrix noise = view(noise_buffer, noise_layout);
   const tables from = {reals, integers};
   real p[PARAMETERS], d[PARAMETERS], g[TERMS];
   real sum[PARAMETERS + 1] = {0}, error[PARAMETERS + 1] = {0};
@@ -112,7 +119,8 @@ KERNEL conditionals(__global real* r_buffer, layout r_layout, __global real* x_b
       real entry = e.x == e.y;
       if (member(h, e.x) >= 0 && member(h, e.y) >= 0) {
         entry = k(members(h, e.x, e.y), from, p, d, g);
-        if (e.x == e.y && e.x < observed) entry += sigma * sigma;
+        if (e.x == e.y && e.x < observed)
+          entry += sigma * sigma * share_of_noise(noise, member(h, e.x)) + get(noise, member(h, e.x), 1);
       }
       S[row_start(e.x) + e.y] = entry;
     }
@@ -137,9 +145,11 @@ KERNEL conditionals(__global real* r_buffer, layout r_layout, __global real* x_b
       put(results, t, 3, last[m]);
     }
 
-#if TASK == GRADIENT
+#if TASK == GRADIENT || TASK == FACTOR
     find_weights(u, v, S, roots, m);
-    for (int a = ITEM; a <= m; a += GROUP) *at(view(d_buffer, d_layout), a, t) = -z[m] * u[a];
+    for (int a = ITEM; a <= m; a += GROUP) *at(view(d_buffer, d_layout), a, t) = (TASK == FACTOR ? 1 : -z[m]) * u[a];
+#endif
+#if TASK == GRADIENT
     for (int2 e = advance(0, ITEM); e.x <= m; e = advance(e, GROUP)) {
       if (member(h, e.x) < 0 || member(h, e.y) < 0) continue;
       const real weight = u[e.x] * v[e.y] + (e.x == e.y ? 0 : v[e.x] * u[e.y]);
@@ -147,7 +157,8 @@ KERNEL conditionals(__global real* r_buffer, layout r_layout, __global real* x_b
       k(q, from, p, d, g);
 #pragma unroll
       for (int c = 0; c < PARAMETERS; ++c) add_product(sum + c, error + c, weight, d[c]);
-      add_product(sum + PARAMETERS, error + PARAMETERS, weight, e.x == e.y ? 2 * sigma : 0);
+      add_product(sum + PARAMETERS, error + PARAMETERS, weight,
+                  e.x == e.y ? 2 * sigma * share_of_noise(noise, member(h, e.x)) : 0);
       add_wide_scales(sums, q, from, weight, g);
     }
 #endif

@@ -20,7 +20,7 @@ inline constexpr const char* conditionals_source =
     ;  // NOLINT(whitespace/semicolon)
 
 /** What conditionals.cl works out; the numbers are its own. */
-enum class conditional_task { density, gradient, prediction };
+enum class conditional_task { density, gradient, prediction, factor };
 
 /** Targets, each conditioned on y at some of the points X. */
 template <typename T>
@@ -30,6 +30,7 @@ struct conditionals {
   double sigma;
   view<T> targets;
   view<int> neighbours;  ///< a column for each target
+  view<T> noise;         ///< of each point, as conditionals.cl describes
 };
 
 /** What conditionals.cl leaves. */
@@ -77,11 +78,11 @@ conditional_results<T> condition(deferred_checks<T>& checks,
 
   conditional_results<T> r{
       allocate<T>(on, n, task == conditional_task::prediction ? 4 : 2), {}, {}};
-  if (task == conditional_task::gradient) {
+  if (task == conditional_task::gradient)
     r.sums =
         zeros<T>(on, groups * found.group, parameter_sum_count(k.program()));
+  if (task == conditional_task::gradient || task == conditional_task::factor)
     r.d_y = allocate<T>(on, rows - 1, n);
-  }
   const index at_once = pieces_per_launch(
       in_use.info, static_cast<double>(rows * rows) *
                        (k.operations() + static_cast<double>(rows)));
@@ -89,7 +90,7 @@ conditional_results<T> condition(deferred_checks<T>& checks,
     const index end = (std::min)(first + at_once, n);
     launch(on, found, (std::min)(groups, end - first), r.by_target, c.X,
            c.targets, c.neighbours, c.y, k,
-           static_cast<T>(std::ldexp(c.sigma, -k.unit())),
+           static_cast<T>(std::ldexp(c.sigma, -k.unit())), c.noise,
            static_cast<T>(std::sqrt(pivot_tolerance<T>)), scratch.buffer(),
            r.sums, r.d_y, narrow(first), narrow(end));
   }

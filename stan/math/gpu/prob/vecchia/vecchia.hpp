@@ -42,11 +42,14 @@ view_gpu<Default> on_device(const Eigen::DenseBase<Derived>& y) {
 template <typename T>
 class vecchia_call {
  public:
+  /** `noise` may have two columns: each point's share of sigma^2, and a
+   * variance of its own. */
   template <typename U>
   vecchia_call(const char* name, const cov::function& k,
                const neighbour_graph<U>& graph, const view_gpu<T>& y,
-               double sigma)
-      : op(name, graph.X, graph.neighbours, graph.starts, graph.places, y) {
+               double sigma, const view<T>& noise = {})
+      : op(name, graph.X, graph.neighbours, graph.starts, graph.places, y,
+           noise) {
     require_vector("y", y, graph.X.rows);
     require_dimensions(formula_of(k), graph.X.cols);
     require_nonnegative("sigma", sigma);
@@ -60,7 +63,13 @@ class vecchia_call {
       map(on, X, formula<double>("x0", graph.X));
     }
     if constexpr (std::is_same_v<T, float>) checks->require_finite("X", X);
-    data = {X, clone(on, view_of(y).as_column()), sigma, X, graph.neighbours};
+    data = {X,
+            clone(on, view_of(y).as_column()),
+            sigma,
+            X,
+            graph.neighbours,
+            clone(on, noise)};
+    if (!noise.empty()) rescale(on, data.noise.col(1), -2 * covariance->unit());
     rescale(on, data.y, -covariance->unit());
   }
 
@@ -81,22 +90,32 @@ class vecchia_call {
   conditionals<T> data;
 };
 
+/** `parts` has a column for each point, about its neighbours and then itself.
+ * This gives 2^exponent times the sum of what they say of each. */
+template <typename T, typename U>
+view<T> sums_by_point(stream& on, const neighbour_graph<U>& graph,
+                      const view<T>& parts, int exponent) {
+  view<T> sums = allocate<T>(on, graph.X.rows, 1);
+  formula<T> gathered(
+      "ldexp(x0 + sum_at(view(data1, X1), data2, x3, x4), (int)s0)",
+      parts.row(parts.rows - 1).transpose(), parts, graph.places, graph.starts,
+      graph.starts.below(1), exponent);
+  map(on, sums, gathered.calling(carry_source).calling(gather_sum_source),
+      8 * parts.rows);
+  return sums;
+}
+
 template <typename T, typename U>
 gp_gradient<T> vecchia_gradient(const cov::function& k,
                                 const neighbour_graph<U>& graph,
-                                const view_gpu<T>& y, double sigma) {
-  vecchia_call<T> call("gp_log_marginal_gradient", k, graph, y, sigma);
+                                const view_gpu<T>& y, double sigma,
+                                const view<T>& noise = {}) {
+  vecchia_call<T> call("gp_log_marginal_gradient", k, graph, y, sigma, noise);
   stream& on = call.op.on();
   const covariance_program& program = call.covariance->program();
   const conditional_results<T> r = call.run(conditional_task::gradient);
   sum_columns(on, call.checks->results().below(1).transpose(), {"x0", r.sums});
-  const view<T> d_y = allocate<T>(on, y.size(), 1);
-  formula<T> gathered(
-      "ldexp(x0 + sum_at(view(data1, X1), data2, x3, x4), (int)s0)",
-      r.d_y.row(r.d_y.rows - 1).transpose(), r.d_y, graph.places, graph.starts,
-      graph.starts.below(1), -program.unit);
-  map(on, d_y, gathered.calling(carry_source).calling(gather_sum_source),
-      8 * r.d_y.rows);
+  const view<T> d_y = sums_by_point(on, graph, r.d_y, -program.unit);
 
   const auto [value, sums] = call.await_density(r);
   std::vector<double> d = parameter_derivatives(program, sums, 0);
@@ -111,8 +130,9 @@ template <typename T, typename U>
 gp_prediction<T> vecchia_prediction(const cov::function& k,
                                     const neighbour_graph<U>& graph,
                                     const view_gpu<T>& y, double sigma,
-                                    const column_major<double>& targets) {
-  vecchia_call<T> call("gp_predict", k, graph, y, sigma);
+                                    const column_major<double>& targets,
+                                    const view<T>& noise = {}) {
+  vecchia_call<T> call("gp_predict", k, graph, y, sigma, noise);
   stream& on = call.op.on();
   const index n = graph.X.rows;
   const index m = graph.neighbours.rows >= n - 1 ? n : graph.neighbours.rows;

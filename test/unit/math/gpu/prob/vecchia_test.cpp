@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "stan/math/gpu/prob/vecchia/factor.hpp"
 #include "test/support/device.hpp"
 
 namespace test {
@@ -54,6 +55,31 @@ double plain_vecchia(const cov::function& k, const MatrixXd& X,
         2;
   }
   return total;
+}
+
+TEST(vecchia_factor, with_all_neighbours_inverts_the_covariance) {
+  const MatrixXd X = random(12, 2), noise = random(12, 2).cwiseAbs(),
+                 y = random(12, 1);
+  const cov::function k = cov::matern32(1.5, 0.7);
+  const vecchia_gpu points(X, 11);
+  const MatrixXd S = down(covariance(k, up(X))) +
+                     MatrixXd(
+                         (0.25 * noise.col(0) + noise.col(1)).asDiagonal()),
+                 P = eigen_inverse(S);
+  const detail::vecchia_factor<double> f(k, points, 0.5,
+                                         detail::view_of(up(noise)));
+  const matrix_gpu U = f.whitened(up(eye(12)));
+  EXPECT_CLOSE(crossprod(U), P, 1000);
+  EXPECT_CLOSE(f.precisions(), P.diagonal(), 1000);
+  EXPECT_LT(distance(f.coloured(down(U)), eye(12)), 1e-13);
+
+  const auto g = detail::vecchia_gradient<double>(
+      k, graph_of(points), up(y), 0.5, detail::view_of(up(noise)));
+  const MatrixXd a = times(P, y);
+  EXPECT_CLOSE(g.d_y, -a, 1000);
+  EXPECT_NEAR(g.d_parameters(2),
+              0.5 * noise.col(0).dot(a.col(0).cwiseAbs2() - P.diagonal()),
+              1e-12);
 }
 
 TEST(vecchia_neighbours, follow_the_scales_of_the_columns) {
