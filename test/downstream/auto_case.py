@@ -46,7 +46,7 @@ class AutoCase(Case):
         self.assertIn("STAN_MATH_GPU_AUTO is off", plain.said)
         draws = plain.draws(2)
         # None on the device, the largest matrices alone, and all.
-        for order in ("1000", "10", "0"):
+        for order in ("1000", "10", "0") if SLOW else ("1000", "0"):
             ours = Model(self.model, values, **{
                 **FORCED, **PROFILED, "STAN_MATH_GPU_THRESHOLD": order})
             self.assertEqual(differences(ours.draws(2), draws), [], order)
