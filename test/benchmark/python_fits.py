@@ -98,7 +98,8 @@ def classifier(size: str) -> None:
         model = package.GaussianProcessClassifier(1.0 * RBF())
         times.append(timed(partial(model.fit, x, y))[0])
         print(f"{package.__name__}: {times[-1]:.3f} s, log likelihood "
-              f"{model.log_marginal_likelihood():.4f}, {model.kernel_}")
+              f"{model.log_marginal_likelihood():.4f}, {model.kernel_}",
+              flush=True)
     print(f"ratio {times[1] / times[0]:.1f}")
 
 
@@ -106,10 +107,9 @@ def network(size: str) -> None:
     """Adam trains a network's features, the kernel and the noise."""
     torch, gpytorch = map(importlib.import_module, ("torch", "gpytorch"))
     torch.set_default_dtype(torch.float64)
-    torch.set_default_device("cuda")
-    x = torch.tensor(random.normal(size=(int(size), 8)))
+    x = torch.tensor(random.normal(size=(int(size), 8))).cuda()
     y = torch.sin(x[:, 0] * x[:, 1]) + 0.1 * x[:, 2]
-    kernel = gpytorch.kernels.RBFKernel()
+    kernel = gpytorch.kernels.RBFKernel().cuda()
     kernel.lengthscale = 1
     kernel.requires_grad_(False)
     wrap = importlib.import_module("stan_math_gpu.torch").wrap
@@ -125,8 +125,8 @@ def network(size: str) -> None:
     def measure(name: str, likelihood: Callable[..., Any]) -> float:
         torch.manual_seed(1)
         features = torch.nn.Sequential(torch.nn.Linear(8, 64), torch.nn.Tanh(),
-                                       torch.nn.Linear(64, 2))
-        logs = torch.zeros(3, requires_grad=True)
+                                       torch.nn.Linear(64, 2)).cuda()
+        logs = torch.zeros(3, requires_grad=True, device="cuda")
         adam = torch.optim.Adam([*features.parameters(), logs], 0.01)
 
         def step() -> Any:
@@ -158,5 +158,5 @@ if __name__ == "__main__":
             for f in (elevation, field, classifier, network, stacks)}
     if len(sys.argv) != 3 or sys.argv[1] not in jobs:
         sys.exit(__doc__)
-    print(f"On {stan_math_gpu.device()}")
+    print(f"On {stan_math_gpu.device()}", flush=True)
     jobs[sys.argv[1]](sys.argv[2])

@@ -231,7 +231,8 @@ class Auto(AutoCase):
             ran, _ = self.check_agreement(
                 json.loads((programs / f"{name}.json").read_text()))
             self.assertIn("cholesky_decompose", ran)
-        for source in programs.glob("rows_*.stan"):
+        for source in (*programs.glob("dense_*.stan"),
+                       *programs.glob("rows_*.stan")):
             with self.subTest(program=source.stem):
                 self.build(source)
                 _, notes = self.check_agreement(

@@ -14,6 +14,11 @@ write_model("brms_exact", y ~ w + gp(x, cov = "exponential"))
 write_model("brms_by_group", k ~ gp(x, w, by = g, iso = FALSE, cov = "matern32"), family = poisson())
 write_model("brms_two_terms", y ~ gp(x, w) + gp(x, k = 8, c = 1.5))
 
+d$id <- factor(1:14)
+A <- structure(exp(-as.matrix(dist(d$x))), dimnames = list(d$id, d$id))
+write_model("dense_errors", y ~ w + fcor(A), family = brms::student(), data2 = list(A = A))
+write_model("dense_groups", y ~ w + (1 + w | gr(id, cov = A)), data2 = list(A = A))
+
 n <- 150
 d <- data.frame(x = rnorm(n), w = runif(n, 0.5, 2), g = gl(10, 15), level = ordered(sample(4, n, TRUE)),
                 censored = sample(-1:1, n, TRUE), y = rnorm(n), time = rexp(n), share = rbeta(n, 2, 2),
