@@ -72,6 +72,19 @@ class Clients(Case):
             self.assertAlmostEqual(float(said.split("sigma:")[1].split()[0]),
                                    truth, delta=0.03)
 
+    def test_source_installs_name_what_is_missing(self):
+        for flag, package in (
+                ("CMAKE_CXX_COMPILER=NOTFOUND", "g++ libeigen3-dev"),
+                ("CMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON", "libeigen3-dev")):
+            said = self.attempt("cmake", "-S", ROOT / "bindings/python",
+                                "-B", flag[:9], f"-D{flag}").stdout
+            self.assertIn(f"sudo apt-get install {package}", said)
+        (self.folder / "Makevars").write_text("CPPFLAGS = -nostdinc\n")
+        said = self.attempt(
+            ROOT / "bindings/r/configure", R_MAKEVARS_USER="Makevars",
+            R_HOME=self.succeed("R", "RHOME").strip()).stdout
+        self.assertRegex(said, "CL/opencl.hpp.*\n.* opencl-clhpp-headers\n")
+
     def test_r_package(self):
         self.succeed("make", "r-package", f"DIST_FOLDER={self.folder}",
                      cwd=ROOT)
@@ -87,6 +100,8 @@ class Clients(Case):
         said = self.succeed("R", "CMD", "check", "--no-manual",
                             next(self.folder.glob("*.tar.gz")), **settings)
         self.assertNotIn("warning", said.lower())
+        built = self.folder / "stanmathgpu.Rcheck/00install.out"
+        self.assertNotIn("warning", built.read_text().lower())
         self.succeed("Rscript", HERE / "r_processes.R", HERE / "saved",
                      **settings)
         self.succeed("Rscript", "-e", "".join(samples(ROOT / "doc/r.md", "r")),

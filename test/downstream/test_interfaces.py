@@ -12,6 +12,10 @@ from stan_programs import data
 
 ON_DEVICE = r"ran in (\d+) of \1 gradients.*\n.*on the device: .*cholesky_dec"
 TOO_SMALL = "on the host.*, since no loop, vector or matrix is large enough"
+WITHOUT_COMPILER_OR_DRIVER = """
+mount -t tmpfs none /etc/OpenCL/vendors && mount -t tmpfs none /usr/lib/gcc &&
+PATH=/none POCL_CACHE_DIR=$PWD/cache exec "$0" "$@"
+"""
 
 
 class Interfaces(AutoCase):
@@ -38,6 +42,30 @@ class Interfaces(AutoCase):
         self.assertRegex(shown["device"], ON_DEVICE)
         self.assertRegex(shown["plain"], "(?s)WARNING.*building the model as "
                          "plain Stan.*WARNING.*Execution was on the host")
+
+    @slow
+    def test_the_wheel(self):
+        """It is built with one Python, and used by a later one."""
+        self.succeed("make", "wheel", f"DIST_FOLDER={self.folder}", cwd=ROOT,
+                     SKBUILD_CMAKE_BUILD_TYPE="None")
+        wheel, = self.folder.glob("dist/*-abi3-manylinux*.whl")
+        prefix = self.folder / "later"
+        self.succeed("micromamba", "create", "--yes", "--prefix", prefix,
+                     "--override-channels", "--channel", "conda-forge",
+                     "python=3.13", "pip")
+        self.succeed(prefix / "bin/pip", "install", f"{wheel}[sklearn,cpu]")
+        said = self.succeed(
+            "unshare", "--map-root-user", "--mount", "sh", "-c",
+            WITHOUT_COMPILER_OR_DRIVER, prefix / "bin/python", "-c",
+            "from stan_math_gpu import linalg; print(linalg.inv([[4]]))")
+        self.assertIn("[[0.25]]", said)
+
+        said = self.shown_by(
+            CMDSTAN.parents[1], "sh", "-c", 'echo == check; "$@"', "-",
+            prefix / "bin/stan-math-gpu-check", "marginal.stan", "data.json",
+            "--make", "TARGET_ARCH=-O0", STAN_MATH_GPU_THRESHOLD="0")["check"]
+        self.assertRegex(said, r"they agree.\nA gradient takes [\d.]+ ms")
+        self.assertRegex(said, ON_DEVICE)
 
     @slow
     def test_cmdstanr_and_brms(self):

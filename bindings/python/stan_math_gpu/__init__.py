@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from . import cov, linalg, stats
 from ._cmdstan import cmdstan_options, get_include
 from ._core import DeviceError, device
+from ._driver import offer_cpu_driver
 from ._matrix import Matrix
 from ._variable import Variable, value_and_grad
 
@@ -20,6 +21,8 @@ __all__ = ["DeviceError", "GaussianProcessClassifier",
            "GaussianProcessRegressor", "Matrix", "Variable", "cmdstan_options",
            "cov", "device", "get_include", "linalg", "stats", "value_and_grad"]
 __version__ = metadata.version("stan-math-gpu")
+
+offer_cpu_driver()
 
 _HOMES = {"GaussianProcessClassifier": "._classifier",
           "GaussianProcessRegressor": ".gaussian_process"}

@@ -3,6 +3,7 @@
 import atexit
 import functools
 import re
+import shlex
 import shutil
 import tempfile
 from importlib import import_module, util
@@ -52,11 +53,21 @@ def _rebuild_plain_models() -> None:
         setattr(module, "compile_stan_file", compile_afresh)
 
 
+def build_options() -> dict[str, Any]:
+    """CmdStan's make variables. A model links a wheel's own OpenCL loader."""
+    fragment = _include_for_make() / "stan/math/gpu/cmdstan/cmdstan.mk"
+    options = {SWITCH: True, "MAKEFILES": str(fragment)}
+    bundled = Path(__file__).parent.with_suffix(".libs")
+    for loader in bundled.glob("libOpenCL*"):
+        options["STAN_MATH_GPU_LIBS"] = shlex.join(
+            [str(loader), f"-Wl,-rpath,{bundled}"])
+    return options
+
+
 def cmdstan_options(**more: Any) -> dict[str, Any]:
     """cmdstanpy's cpp_options that run a Stan program on the device, with
     any more of your own. CmdStan's make/local needs no change, and a model
     that was built without them is built again."""
     if util.find_spec("cmdstanpy"):
         _rebuild_plain_models()
-    fragment = _include_for_make() / "stan/math/gpu/cmdstan/cmdstan.mk"
-    return {SWITCH: True, "MAKEFILES": str(fragment), **more}
+    return {**build_options(), **more}
