@@ -1,5 +1,5 @@
 """Unmodified Stan programs on the device, against plain Stan. SLOW_TESTS=1
-adds brms's programs, other builds, and the older CmdStans."""
+adds more programs and brms's, other builds, and the older CmdStans."""
 
 import itertools
 import json
@@ -65,6 +65,7 @@ class Auto(AutoCase):
         self.succeed(self.rewriter(), "in.hpp", "out.hpp", SMG_ANY_SIGNS="1")
         return (self.folder / "out.hpp").read_text()
 
+    @slow
     def test_algebra(self):
         ran = self.check_parts("algebra", ANY_SIGNS)
         self.assertEqual(self.expected_of("algebra") - ran, set())
@@ -88,6 +89,7 @@ class Auto(AutoCase):
             sent.append(int(re.search(r"(\d+) bytes to the dev", run.said)[1]))
         self.assertEqual(sent[1] - sent[0], 8 * n)
 
+    @slow
     def test_loops(self):
         self.check_parts("loops")
 

@@ -78,11 +78,12 @@ class laplace_precision {
    * entry of r takes the form that suits it.
    */
   void solve(stream& on, const view<T>& r, const view<T>& x) const {
-    const view<T> small = allocate_like(on, r);
+    const view<T> r_small = allocate_like(on, r);
     view<T> y = allocate_like(on, r);
-    map(on, small, {"x1 != 0 ? 0 : x0", r, is_large()});
-    gemv(on, 1, K_.transpose(), small, 0, y);
-    map(on, y, {"x4 * (x1 - x2) / x3 - x3 * x0", y, r, small, root(), sign()});
+    map(on, r_small, {"x1 != 0 ? 0 : x0", r, is_large()});
+    gemv(on, 1, K_.transpose(), r_small, 0, y);
+    map(on, y,
+        {"x4 * (x1 - x2) / x3 - x3 * x0", y, r, r_small, root(), sign()});
     y = ordered(on, y);
     trsv(on, lower_triangle(L_), y);
     map(on, y.below(positives_), {"-x0", y.below(positives_)});
