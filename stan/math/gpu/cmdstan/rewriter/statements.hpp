@@ -135,7 +135,7 @@ class statement_translator {
         std::exchange(expressions_.in_explained_loop, is_explained);
     const std::optional<report> said =
         flattens_any(s) ? std::optional(notes_) : std::nullopt;
-    const std::string code = "if (!" + condition + ") {\n" + inside(s) + "}\n";
+    std::string code = "if (!" + condition + ") {\n" + inside(s) + "}\n";
     if (said) notes_ = *said;  // the host's version would bring the matrix back
     expressions_.in_explained_loop = was_explained;
     return code;
@@ -409,8 +409,7 @@ class statement_translator {
         (survey(model_, s.body[0]).has_loop && report_loop(s, whole));
     const bool was_explained =
         std::exchange(expressions_.in_explained_loop, is_explained);
-    const std::string code =
-        "if (!" + condition + ") {\n" + host_loop(s) + "}\n";
+    std::string code = "if (!" + condition + ") {\n" + host_loop(s) + "}\n";
     expressions_.in_explained_loop = was_explained;
     return code;
   }

@@ -64,7 +64,7 @@ class context {
 
   /** A truth, or a constant if the data settle it under the mask. */
   node settled(arg x) {
-    const node truth = A(x != 0);
+    node truth = A(x != 0);
     if (is_constant(truth) || !A.about(truth).is_fixed) return truth;
     const node here = fixed_part(A, mask, false);
     return !may_hold(A, A(here & truth))    ? A(0)

@@ -88,7 +88,7 @@ class laplace_precision {
     trsv(on, lower_triangle(L_), y);
     map(on, y.below(positives_), {"-x0", y.below(positives_)});
     trsv(on, lower_triangle(L_).transpose(), y);
-    map(on, x, {"x0 + x1 * x2", small, root(), restored(on, y)});
+    map(on, x, {"x0 + x1 * x2", r_small, root(), restored(on, y)});
   }
 
   /** B^-1, in n^3 2/3 operations. */

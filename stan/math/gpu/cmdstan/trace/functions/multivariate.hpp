@@ -31,11 +31,13 @@ value sum_over_observations(const call& f,
     f.c.require((x.sizes[0].size == count[0].size) & (count[0].size > 0));
   }
   for (const auto& [x, rank] : all)
-    f.c.count_work(
-        entries_in(count) * entries_in({x.sizes.end() - rank, x.sizes.end()}),
-        1);
+    f.c.count_work(entries_in(count) *
+                       entries_in({x.sizes.end() - static_cast<index>(rank),
+                                   x.sizes.end()}),
+                   1);
   return f.A.number(f.A.sum(count, [&](const indices& i) {
     std::vector<value> each;
+    each.reserve(all.size());
     for (const auto& [x, rank] : all)
       each.push_back(x.sizes.size() == rank ? x : element(f.A, x, i[0]));
     return f.c.under(i.empty() ? 1 : i[0] <= count[0].size,
@@ -162,7 +164,7 @@ inline value multi_normal(const call& f, spread given) {
       f, {{f[0], 1}, {f[1], 1}}, [&](const std::vector<value>& x) {
         indices z;
         for (const value& v : x) f.c.require_same(v.sizes, {f[2].sizes[0]});
-        for (std::size_t i = 0; i < L.size(); ++i)
+        for (int i = 0; i < static_cast<int>(L.size()); ++i)
           z.push_back(f.A(x[0]({i + 1.0}) - x[1]({i + 1.0})));
         for (arg difference : z) f.c.require(is_finite(difference));
         if (given != spread::precision) z = solved(f.A, L, z);

@@ -107,8 +107,8 @@ inline int small_order(context& c, const value& x) {
 
 inline triangle lower_half(context& c, const value& x) {
   triangle L(small_order(c, x));
-  for (std::size_t i = 0; i < L.size(); ++i) {
-    for (std::size_t j = 0; j <= i; ++j) L[i].push_back(x({i + 1.0, j + 1.0}));
+  for (int i = 0; i < static_cast<int>(L.size()); ++i) {
+    for (int j = 0; j <= i; ++j) L[i].push_back(x({i + 1.0, j + 1.0}));
   }
   return L;
 }

@@ -35,7 +35,7 @@ inline value listed(context& c, const std::vector<value>& all) {
         const indices inner(at.begin() + 1, at.end());
         if (is_constant(at[0]))
           return all[std::clamp<index>(static_cast<index>(at[0]->value), 1,
-                                       all.size()) -
+                                       static_cast<index>(all.size())) -
                      1](inner);
         indices each;
         for (const value& x : all) each.push_back(x(inner));
