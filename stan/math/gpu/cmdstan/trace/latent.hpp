@@ -15,6 +15,7 @@
 
 #include "stan/math/gpu/ad/plan/planner.hpp"
 #include "stan/math/gpu/cmdstan/trace/functions/call.hpp"
+#include "stan/math/gpu/expr/operations/special.hpp"
 
 namespace stan::math::gpu::detail::graph::trace {
 
