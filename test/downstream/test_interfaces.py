@@ -86,7 +86,7 @@ class Interfaces(AutoCase):
                               HERE / "cmdstan/with_options.R",
                               R_LIBS=str(library),
                               R_USER_CACHE_DIR=str(self.folder))
-        self.assertIn(TOO_SMALL, shown["small"])
+        self.assertRegex(shown["small"], TOO_SMALL)
         self.assertRegex(shown["device"], ON_DEVICE)
         self.assertRegex(shown["brms"], "the gradients run on (?!the host)")
         self.assertRegex(shown["threading"], "the gradients run on (?!the h)")

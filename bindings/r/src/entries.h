@@ -11,6 +11,7 @@
 
 #include <algorithm>
 
+#include "eigen.h"  // NOLINT(build/include_subdir)
 #include "stan/math/gpu.hpp"
 
 namespace entries {
