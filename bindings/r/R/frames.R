@@ -51,11 +51,22 @@ points_in <- function(frame, fit) {
             offset = as.vector(stats::model.offset(frame)), class = "gpu_gp_points")
 }
 
+variables_of <- function(terms) vapply(as.list(attr(terms, "variables"))[-1], deparse1, "")
+
+# Some of a frame's terms, with what poly(), scale() and the like learnt from its data.
+part_of <- function(whole, terms) {
+  terms <- stats::delete.response(terms)
+  structure(terms, predvars = attr(whole, "predvars")[c(1, 1 + match(variables_of(terms), variables_of(whole)))])
+}
+
 # For a mean whose variables are columns of x.
-with_mean <- function(x, terms) {
+with_mean <- function(x, fit) {
+  terms <- fit$mean_terms
   if (is.null(terms)) return(x)
-  frame <- stats::model.frame(terms, as.data.frame(x), na.action = stats::na.pass)
-  structure(x, design = stats::model.matrix(terms, frame), offset = as.vector(stats::model.offset(frame)))
+  levels <- fit$levels[names(fit$levels) %in% variables_of(terms)]
+  frame <- stats::model.frame(terms, as.data.frame(x), na.action = stats::na.pass, xlev = levels)
+  structure(x, design = stats::model.matrix(terms, frame, attr(fit$design, "contrasts")),
+            offset = as.vector(stats::model.offset(frame)))
 }
 
 # The points of new data, or without any those of the fit.
@@ -74,7 +85,7 @@ new_points <- function(fit, newdata) {
   if (!is.null(fit$terms) && !all(all.vars(fit$mean_terms) %in% colnames(fit$x))) {
     stop("newdata must be a data frame, with ", toString(all.vars(fit$terms)))
   }
-  with_mean(input_columns(fit, newdata), fit$mean_terms)
+  with_mean(input_columns(fit, newdata), fit)
 }
 
 # The inputs among new columns, by name if both have names, and else by place.

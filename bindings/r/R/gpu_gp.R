@@ -29,7 +29,7 @@ gpu_gp.formula <- function(x, data = environment(x), ..., mean = NULL, family = 
   require_usable(frame)
 
   parts <- list(terms = stats::delete.response(attr(frame, "terms")), input_terms = stats::delete.response(inputs),
-                mean_terms = if (!is.null(mean)) stats::delete.response(linear),
+                mean_terms = if (!is.null(mean)) part_of(attr(frame, "terms"), linear),
                 levels = stats::.getXlevels(attr(frame, "terms"), frame), kinds = kinds_of(frame[-1]))
   y <- structure(stats::model.response(frame), label = names(frame)[1])
   fit <- gpu_gp.default(points_in(frame, parts), y, ..., family = family, weights = stats::model.weights(frame))
@@ -54,8 +54,12 @@ gpu_gp.default <- function(x, y, kernel = "exp_quad", separate_scales = FALSE, s
     x <- numeric_columns(x)
     require_usable(as.data.frame(x))
     mean <- mean_for(mean, family)
-    if (!is.null(mean)) fit$mean_terms <- attr(stats::model.frame(mean, as.data.frame(x)), "terms")
-    x <- with_mean(x, fit$mean_terms)
+    if (!is.null(mean)) {
+      frame <- stats::model.frame(mean, as.data.frame(x))
+      fit$mean_terms <- attr(frame, "terms")
+      fit$levels <- stats::.getXlevels(fit$mean_terms, frame)
+    }
+    x <- with_mean(x, fit)
   }
   fit[c("design", "offset")] <- list(attr(x, "design"), attr(x, "offset"))
   fit$x <- structure(unclass(x), design = NULL, offset = NULL)

@@ -6,8 +6,8 @@ typical <- function(fit, x) {
   design <- matrix(colMeans(fit$design), nrow(x), ncol(fit$design), byrow = TRUE)
   input <- match(colnames(fit$design), colnames(fit$x))
   design[, !is.na(input)] <- x[, input[!is.na(input)]]
-  if (all(all.vars(fit$mean_terms) %in% colnames(fit$x))) {
-    design <- attr(with_mean(`colnames<-`(x, colnames(fit$x)), fit$mean_terms), "design")
+  if (all(all.vars(fit$mean_terms) %in% colnames(fit$x)) && is.null(attr(fit$design, "contrasts"))) {
+    design <- attr(with_mean(`colnames<-`(x, colnames(fit$x)), fit), "design")
   }
   structure(x, design = design)
 }

@@ -148,6 +148,11 @@ stopifnot(
 )
 
 pdf(NULL)
+# A point's design is the same, however many others come with it.
+for (trend in c(~ poly(speed, 2), ~ scale(speed), ~ factor(speed %/% 10))) {
+  curves <- list(gpu_gp(dist ~ speed, cars, mean = trend), gpu_gp(cars["speed"], cars$dist, mean = trend))
+  for (each in curves) stopifnot(near(predict(each, 13), fitted(each)[16]), identical(plot(each), each))
+}
 for (each in list(fit, few, model, ozone)) {
   again <- unserialize(serialize(each, NULL))
   stopifnot(identical(predict(again), predict(each)), identical(plot(each), each), any(grepl("AIC", capture.output(summary(each)))))
