@@ -18,7 +18,7 @@ from . import cov, linalg, stats
 from ._core import Laplace, Term
 from ._kernels import Translation
 from ._matrix import Matrix, require_format
-from ._search import maximise
+from ._search import maximise, undone_on_failure
 from ._transfer import Array, download
 from ._variable import value_and_grad
 
@@ -135,13 +135,9 @@ class GaussianProcessClassifier(gaussian_process.GaussianProcessClassifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> GaussianProcessClassifier:
         """Fits the kernel's free hyperparameters, for each binary problem."""
-        before = dict(vars(self))
-        try:
+        with undone_on_failure(self):
             self._validate_params()
             self._fit(*validate_data(self, X, y, dtype="numeric"))
-        except BaseException:  # an interrupt too leaves the model as it was
-            self.__dict__ = before
-            raise
         return self
 
     def _fit(self, x: Array, y: Array) -> None:

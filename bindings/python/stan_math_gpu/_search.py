@@ -1,7 +1,8 @@
 """The search for a kernel's hyperparameters, as scikit-learn makes it."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,17 @@ from ._transfer import Array
 
 # It gives the log likelihood at a theta, and if asked its gradient too.
 Likelihood = Callable[[Array, bool], Any]
+
+
+@contextmanager
+def undone_on_failure(model: Any) -> Iterator[None]:
+    """An error or an interrupt leaves the model as it was."""
+    before = dict(vars(model))
+    try:
+        yield
+    except BaseException:
+        model.__dict__ = before
+        raise
 
 
 def _descend(model: Any, loss: Callable[..., Any], start: Array) -> Any:

@@ -16,7 +16,7 @@ from . import linalg
 from ._core import Neighbours, Process
 from ._kernels import Translation
 from ._matrix import require_format
-from ._search import maximise
+from ._search import maximise, undone_on_failure
 from ._transfer import Array, download, upload
 from ._vecchia import VecchiaProcess
 
@@ -81,14 +81,10 @@ class GaussianProcessRegressor(gaussian_process.GaussianProcessRegressor):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> GaussianProcessRegressor:
         """Fits the kernel's free hyperparameters, and factors."""
-        before = dict(vars(self))
-        try:
+        with undone_on_failure(self):
             self._validate_params()
             self._take_data(X, y)
             self._fit_kernel()
-        except BaseException:  # an interrupt too leaves the model as it was
-            self.__dict__ = before
-            raise
         return self
 
     def _take_data(self, X: ArrayLike, y: ArrayLike) -> None:
