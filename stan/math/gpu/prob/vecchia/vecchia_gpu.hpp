@@ -91,7 +91,7 @@ void send_neighbours(stream& on, neighbour_graph<T>& graph,
 /**
  * Points in an order, each with its nearest earlier neighbours: all that
  * Vecchia's approximation needs to know of X. Distances are Euclidean, with
- * each column divided by its scale if there are any.It never changes, and
+ * each column divided by its scale if there are any. It never changes, and
  * copies share their memory.
  * @tparam T the precision in which the device holds the points
  */
