@@ -63,6 +63,8 @@ void write_kernels(const char* variant, const nvidia::tuning& shapes) {
     if (tile.can_carry())
       write(nvidia::gemm_spec<T>(shapes, tile, {{true, true}, false}, true));
     write(nvidia::gemm_spec<T>(shapes, tile, {{false, false}, true}, false));
+    write(nvidia::gemm_spec<T>(
+        shapes, tile, {{false, true, false, false, true}, false}, false));
     write(nvidia::gemm_spec<T>(shapes, tile,
                                {{false, true, false, true}, false}, false));
     write(nvidia::gemm_spec<T>(shapes, tile, {{true, true, true}, false},
@@ -71,9 +73,21 @@ void write_kernels(const char* variant, const nvidia::tuning& shapes) {
   write(nvidia::trsm_spec<T>(shapes, {{false, false}, true}, false));
 }
 
+void write_int8_kernels(const char* variant,
+                        const nvidia::int8_tuning& shapes) {
+  for (const detail::kernel_spec& spec :
+       {nvidia::int8_balance.spec(shapes), nvidia::int8_units.spec(shapes),
+        nvidia::int8_residues.spec(shapes), nvidia::int8_product_spec(shapes),
+        nvidia::int8_rebuild.spec(shapes)})
+    std::ofstream(detail::text(variant, "_", spec.name(), "_1.cl"))
+        << spec.source(spec.group());
+}
+
 }  // namespace
 
 int main() {
+  write_int8_kernels("bytes80", nvidia::int8_tuning_80());
+  write_int8_kernels("bytes90", nvidia::int8_tuning_90());
   write_kernels<double>("tensor90", nvidia::tuning_90());
   write_kernels<double>("tensor80", nvidia::tuning_80());
   write_kernels<double>("fma80-double", nvidia::fma_tuning<double>(80));

@@ -35,6 +35,7 @@ struct emulated_kernel {
 };
 
 std::mutex mutex;
+thread_local cl_program latest = nullptr;
 auto& programs = *new std::map<cl_program, emulated_kernel>;
 auto& kernels = *new std::map<cl_kernel, emulated_kernel>;
 
@@ -123,6 +124,21 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count,
   const std::lock_guard<std::mutex> lock(mutex);
   programs.erase(program);
   if (has_ptx) programs[program] = load(source);
+  latest = program;
+  return program;
+}
+
+/** It stands for the program that this thread made last. */
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint count,
+                                     const cl_device_id* devices,
+                                     const std::size_t* lengths,
+                                     const unsigned char** binaries,
+                                     cl_int* states, cl_int* code) {
+  cl_program program = REAL(clCreateProgramWithBinary)(
+      context, count, devices, lengths, binaries, states, code);
+  const std::lock_guard<std::mutex> lock(mutex);
+  programs.erase(program);
+  if (programs.count(latest) != 0) programs[program] = programs[latest];
   return program;
 }
 

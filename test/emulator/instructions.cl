@@ -10,7 +10,9 @@ int emulated_groups(void);
 void emulated_pause(void);
 const void* emulated_gather(int scope, const void* mine, int bytes);
 void emulated_copy(__local void* to, const __global void* from, int bytes);
-void emulated_finish_copies(void);
+uint emulated_dot(const __local uchar* a, const __local uchar* b);
+void emulated_commit_copies(void);
+void emulated_finish_copies(int sets_left);
 
 BUILT_IN size_t get_local_id(uint d) { return emulated_item(); }
 BUILT_IN size_t get_group_id(uint d) { return emulated_group(); }
@@ -35,6 +37,7 @@ ORDERED(ulong)
 #define isnan __builtin_isnan
 #define isfinite __builtin_isfinite
 #define popcount __builtin_popcount
+#define mul_hi(a, b) (uint)((ulong)(a) * (b) >> 32)
 #define upsample(high, low) ((ulong)(high) << 32 | (low))
 
 // Items take turns, so plain accesses are atomic.
@@ -68,7 +71,7 @@ static void copy_pair_streaming(__local real* to, const __global real* from, boo
 
 static void store_streaming(__global double* to, double2 pair) { *(__global double2*)to = pair; }
 
-static void await_copies(void) { emulated_finish_copies(); }
+static void await_copies(void) { emulated_finish_copies(0); }
 
 static void sync_warp(void) { emulated_gather(in_warp, 0, 0); }
 
@@ -152,10 +155,63 @@ static void arrive_as_warp(__local mbarrier* g) {
 
 static void arrive_when_copied(__local mbarrier* g, bool arrive) {
   if (!arrive) return;
-  emulated_finish_copies();
+  emulated_finish_copies(0);
   count_arrival(g);
 }
 
 static void mbarrier_wait(__local mbarrier* g, int parity) {
   while (g->phase % 2 == parity) emulated_pause();
 }
+
+#ifdef SPAN  // a product of bytes
+#define BYTE_IN_SLAB(rows, i, k) (rows)[(i) / 8 * 8 * DEPTH + (k) / 16 * 128 + (i) % 8 * 16 + (k) % 16]
+
+static void copy_16_bytes(__local uchar* to, const __global uchar* from) { emulated_copy(to, from, 16); }
+static void commit_copies(void) { emulated_commit_copies(); }
+static void await_oldest_copies(void) { emulated_finish_copies(STAGES - 2); }
+
+static uint4 load_blocks(const __local uchar* row) {
+  const uint4 mine = *(const __local uint4*)row;
+  const uint(*all)[4] = emulated_gather(in_warp, &mine, 16);
+  const int g = emulated_item() % 32 / 4, t = emulated_item() % 4;
+  return (uint4)(all[g][t], all[8 + g][t], all[16 + g][t], all[24 + g][t]);
+}
+
+static void mma_bytes(uint* c, uint4 a, uint2 b) {
+  const uint mine[6] = {a.x, a.y, a.z, a.w, b.x, b.y};
+  const uchar(*all)[6][4] = emulated_gather(in_warp, mine, sizeof(mine));
+  const int g = emulated_item() % 32 / 4, t = emulated_item() % 4;
+  for (int e = 0; e < 4; ++e) {
+    for (int k = 0; k < 32; ++k) {
+      c[e] += all[4 * g + k / 4 % 4][k / 16 * 2 + e / 2][k % 4] *
+              all[4 * (2 * t + e % 2) + k / 4 % 4][4 + k / 16][k % 4];
+    }
+  }
+}
+
+static void fence_for_bulk_copies(void) {}
+
+// Each KiB counts as an arrival.
+static void expect_bytes(__local mbarrier* g, int bytes) {
+  g->missing += bytes / 1024;
+  count_arrival(g);
+}
+
+static void copy_bulk(__local uchar* to, const __global uchar* from, int bytes, __local mbarrier* g) {
+  for (int e = 0; e < bytes; ++e) to[e] = from[e];
+  for (int e = 0; e < bytes; e += 1024) count_arrival(g);
+}
+
+static void start_warpgroup_products(void) {}
+static void await_earlier_warpgroup_products(void) {}
+static void await_warpgroup_products(uint (*c)[4]) {}
+
+static void warpgroup_mma(uint (*c)[4], const __local uchar* a, const __local uchar* b) {
+  const int row = emulated_item() % 128 / 32 * 16 + emulated_item() % 32 / 4;
+  for (int e = 0; e < 128; ++e) {
+    const int i = row + e % 4 / 2 * 8, j = e / 4 * 8 + emulated_item() % 4 * 2 + e % 2;
+    for (int k = 0; k < 32; k += 16)
+      c[e / 4][e % 4] += emulated_dot(&BYTE_IN_SLAB(a, i, k), &BYTE_IN_SLAB(b, j, k));
+  }
+}
+#endif

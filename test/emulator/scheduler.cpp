@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 #include <vector>
@@ -32,6 +33,7 @@ struct copy {
   void* to;
   const void* from;  ///< null for zeros
   int bytes;
+  int set;
 };
 
 struct item {
@@ -42,6 +44,7 @@ struct item {
   int waits_in_round = 0;
   bool has_paused = false;
   std::vector<copy> copies;
+  int sets = 0;      ///< of copies, that have been committed
   fiber other_side;  ///< the item's own, or the scheduler's while it runs
 
   bool can_run() const {
@@ -176,14 +179,26 @@ void emulated_copy(void* to, const void* from, int bytes) {
       0)
     __builtin_trap();
   std::memset(to, 0xff, bytes);
-  current->copies.push_back({to, from, bytes});
+  current->copies.push_back({to, from, bytes, current->sets});
 }
 
-void emulated_finish_copies() {
+void emulated_commit_copies() { ++current->sets; }
+
+/** With `sets_left` above 0, the latest so many sets stay under way. */
+void emulated_finish_copies(int sets_left) {
   constexpr std::array<double, 2> zeros{};
-  for (const copy& c : current->copies)
-    std::memcpy(c.to, c.from != nullptr ? c.from : zeros.data(), c.bytes);
-  current->copies.clear();
+  std::vector<copy>& all = current->copies;
+  auto c = all.begin();
+  for (;
+       c != all.end() && (sets_left == 0 || c->set < current->sets - sets_left);
+       ++c)
+    std::memcpy(c->to, c->from != nullptr ? c->from : zeros.data(), c->bytes);
+  all.erase(all.begin(), c);
+}
+
+/** Of 16 bytes each. */
+unsigned emulated_dot(const unsigned char* a, const unsigned char* b) {
+  return std::inner_product(a, a + 16, b, 0U);
 }
 }
 

@@ -23,6 +23,17 @@ enum class workspace {
   ample,  ///< up to half of the largest buffer
 };
 
+/** What the error of an entry of A B^T must be small against. */
+enum class error_bound {
+  entrywise,  ///< that entry of |A| |B|^T
+  /** The norms of the two rows, with the columns of A and B balanced. That is
+   * enough for a Cholesky and its inverse, in whatever units. */
+  normwise,
+};
+
+/** The order of the tiles in gemm_problem::finished. */
+inline constexpr int mask_tile = 128;
+
 /** C = alpha A diag(weights) B^T + beta C, for dense A and B and a C stored by
  * columns. */
 template <typename T>
@@ -35,11 +46,14 @@ struct gemm_problem {
   workspace memory;
   upper_half upper;
   view<T> weights = {};  ///< a column; none for ones
+  error_bound bound = error_bound::entrywise;
+  view<int> finished = {};  ///< if any, 1 for each tile of C to leave as it is
 
-  /** Whether it is one product of full matrices, without weights. */
+  /** Whether it is one product of full matrices, without weights or finished
+   * tiles. */
   bool is_plain() const {
     return A.is_full() && B.is_full() && C.is_full() && !C.is_batch() &&
-           weights.empty();
+           weights.empty() && finished.empty();
   }
 };
 

@@ -41,9 +41,10 @@ void choose_backend(
 }
 
 inline std::shared_ptr<backends> choose_backends(stream& on) {
-  const std::string wanted = choice_setting(
-      "STAN_OPENCL_KERNELS",
-      {"portable", "tensor", "tensor80", "tensor90", "fma", "fma70"});
+  const std::string wanted =
+      choice_setting("STAN_OPENCL_KERNELS",
+                     {"portable", "tensor", "tensor80", "tensor90", "fma",
+                      "fma70", "no_int8", "int8", "all_int8", "all_int8_80"});
   auto chosen = std::make_shared<backends>();
   const auto launcher = nvidia::make_launcher();
   choose_backend(on, wanted, launcher, chosen->for_float,

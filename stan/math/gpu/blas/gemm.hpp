@@ -20,17 +20,18 @@ namespace stan::math::gpu::detail {
 template <typename T>
 void gemm(stream& on, same<T> alpha, const view<T>& A, const view<T>& B,
           same<T> beta, const view<T>& C, workspace memory,
-          upper_half upper = upper_half::keep) {
+          upper_half upper = upper_half::keep,
+          error_bound bound = error_bound::entrywise) {
   if (C.empty()) return;
   if (A.cols == 0) return map(on, C, {"s0 == 0 ? 0 : x0 * s0", C, beta});
   if (is_small_gemm(A, C))
     return small_gemm<T>(on, alpha, A, B, beta, C, upper);
   if (C.by_rows())
     return gemm(on, alpha, B.transpose(), A.transpose(), beta, C.transpose(),
-                memory, upper);
+                memory, upper, bound);
   if (C.cols == 1) return gemv(on, alpha, A, B, beta, C);
   backend_of<T>(on).gemm(on, {alpha, dense(on, A), dense(on, B).transpose(),
-                              beta, C, memory, upper});
+                              beta, C, memory, upper, /*weights=*/{}, bound});
 }
 
 /**
@@ -54,10 +55,11 @@ view<T> product(stream& on, const view<T>& A, const view<T>& B,
 
 /** C = A A^T: half the work of a product, and exactly symmetric. */
 template <typename T>
-void syrk(stream& on, const view<T>& A, const view<T>& C) {
+void syrk(stream& on, const view<T>& A, const view<T>& C,
+          error_bound bound = error_bound::entrywise) {
   if (A.cols == 0) return fill(on, C, 0);
   gemm(on, 1, A, A.transpose(), 0, C.lower(), workspace_for(A, A),
-       upper_half::mirror);
+       upper_half::mirror, bound);
 }
 
 /** C = A diag(w) A^T, likewise, for an A that is not empty. */

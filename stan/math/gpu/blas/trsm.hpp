@@ -25,7 +25,8 @@ view<T> columns_within(const view<T>& B, const view<T>& C) {
  * so is the result, and the zeros cost nothing.
  */
 template <typename T>
-void trsm(stream& on, const triangle<T>& A, const view<T>& all) {
+void trsm(stream& on, const triangle<T>& A, const view<T>& all,
+          error_bound bound = error_bound::entrywise) {
   const view<T> B = columns_within(all, all);
   if (B.empty()) return;
   if (B.cols == 1 && B.is_full() && !B.is_batch()) return trsv(on, A, B);
@@ -33,16 +34,17 @@ void trsm(stream& on, const triangle<T>& A, const view<T>& all) {
   if (kernels.trsm(on, A, B.transpose())) return;
   const auto [A11, A21, A22, B1, B2] =
       split_solve(A, B, split_for_tiles(A.order(), kernels.blocks().triangle));
-  trsm(on, A11, B1);
+  trsm(on, A11, B1, bound);
   gemm(on, -1, A21, columns_within(B1, B1), 1, columns_within(B1, B2),
-       workspace::lean);  // B2 -= A21 B1
-  trsm(on, A22, B2);
+       workspace::lean, upper_half::keep, bound);  // B2 -= A21 B1
+  trsm(on, A22, B2, bound);
 }
 
 /** B = B A^-1. */
 template <typename T>
-void trsm(stream& on, const view<T>& B, const triangle<T>& A) {
-  trsm(on, A.transpose(), B.transpose());
+void trsm(stream& on, const view<T>& B, const triangle<T>& A,
+          error_bound bound = error_bound::entrywise) {
+  trsm(on, A.transpose(), B.transpose(), bound);
 }
 
 /** X = A^-1 B, for a full and dense X apart from B. */

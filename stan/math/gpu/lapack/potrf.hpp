@@ -21,8 +21,8 @@ void potrf(stream& on, const view<T>& A, pivot_status pivots) {
   const view<T> A21 = A.left(n1).below(n1);
   const view<T> A22 = A.right_of(n1).below(n1);
   potrf(on, A.left(n1), pivots);
-  gemm(on, -1, A21, A21.top(A22.cols).transpose(), 1, A22,
-       workspace::lean);  // A22 -= L21 L21^T
+  gemm(on, -1, A21, A21.top(A22.cols).transpose(), 1, A22, workspace::lean,
+       upper_half::keep, error_bound::normwise);  // A22 -= L21 L21^T
   potrf(on, A22, pivots.after(n1));
 }
 

@@ -23,16 +23,18 @@ view<T> trtri(stream& on, const triangle<T>& L) {
  * with X L - I small does X^T X invert a nearly singular L L^T well.
  */
 template <typename T>
-view<T> inverse_transposed(stream& on, const view<T>& L) {
+view<T> inverse_transposed(stream& on, const view<T>& L,
+                           error_bound bound = error_bound::entrywise) {
   const view<T> X = identity_like(on, L).lower();
-  trsm(on, X, lower_triangle(L));
+  trsm(on, X, lower_triangle(L), bound);
   return X.transpose();
 }
 
 /** C = (L L^T)^-1 = L^-T L^-1. C may be L's own memory. */
 template <typename T>
 void potri(stream& on, const view<T>& L, const view<T>& C) {
-  syrk(on, inverse_transposed(on, L), C);
+  syrk(on, inverse_transposed(on, L, error_bound::normwise), C,
+       error_bound::normwise);
 }
 
 }  // namespace stan::math::gpu::detail

@@ -137,9 +137,10 @@ gp_gradient<T> await_gp_gradient(deferred_checks<T>& checks,
   const view<T> d_y = allocate<T>(on, n, 1);
   enqueue_density(checks, f.L(), f.z());
   {
-    const view<T> U = inverse_transposed(on, f.L());
+    const view<T> U = inverse_transposed(on, f.L(), error_bound::normwise);
     gemv(on, -1, U, f.z(), 0, d_y);  // d_y = -K^-1 y
-    gemm(on, 1, U, U.transpose(), 0, W.lower(), workspace::lean);  // W = K^-1
+    gemm(on, 1, U, U.transpose(), 0, W.lower(), workspace::lean,
+         upper_half::keep, error_bound::normwise);  // W = K^-1
   }
   covariance_weights<T> weights{
       weighting::likelihood, W.lower(), d_y,

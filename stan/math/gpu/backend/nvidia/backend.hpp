@@ -1,6 +1,7 @@
 #ifndef STAN_MATH_GPU_BACKEND_NVIDIA_BACKEND_HPP_
 #define STAN_MATH_GPU_BACKEND_NVIDIA_BACKEND_HPP_
 
+#include "stan/math/gpu/backend/nvidia/int8/engine.hpp"
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
@@ -62,8 +63,15 @@ class backend final : public portable::backend<T> {
           std::shared_ptr<cooperative_launcher> launcher)
       : fallback(on.device(), ""),
         variants(variants_for<T>(compute_capability(on.device().info), wanted)),
+        int8(sizeof(T) == 8
+                 ? int8_tuning_for(compute_capability(on.device().info), wanted)
+                 : std::nullopt),
         units_(on.device().info.compute_units),
         launcher_(std::move(launcher)) {
+    if (int8.shapes.lu_block > 0) {
+      int& block = this->shapes.blocks.lu_block;
+      block = (std::min)(block, int8.shapes.lu_block);
+    }
     if (variants.empty()) {
       why_ = "the device is of a compute capability below 7.0";
     } else if ((sizeof(T) == 8 && !on.device().info.fp64) ||
@@ -78,18 +86,26 @@ class backend final : public portable::backend<T> {
 
   std::string description() const override {
     const std::lock_guard<std::mutex> lock(mutex_);
-    if (current_ == variants.size()) return this->describe(why_);
+    if (current_ == variants.size())
+      return this->describe(why_) + int8.description();
     return text(variants[current_].is_tensor ? "tensor" : "fma",
                 " (compute capability ", variants[current_].capability / 10,
-                ".0", why_.empty() ? "" : "; ", why_, ")");
+                ".0", why_.empty() ? "" : "; ", why_, ")", int8.description());
   }
 
   void gemm(stream& on, const gemm_problem<T>& p) override {
-    if (!attempt(on, [&](const tuning& t) {
-          return gemm_direct(on, t, p) || gemm_low_rank(on, t, p) ||
-                 gemm_thin(on, t, p, *launcher_) || nvidia::gemm(on, t, p);
-        }))
-      fallback::gemm(on, p);
+    const auto natively = [&](const gemm_problem<T>& part) {
+      if (!attempt(on, [&](const tuning& t) {
+            return gemm_direct(on, t, part) || gemm_low_rank(on, t, part) ||
+                   gemm_thin(on, t, part, *launcher_) ||
+                   nvidia::gemm(on, t, part);
+          }))
+        fallback::gemm(on, part);
+    };
+    if constexpr (sizeof(T) == 8) {
+      if (int8.gemm(on, p, natively)) return;
+    }
+    natively(p);
   }
 
   bool trsm(stream& on, const triangle<T>& A, const view<T>& X) override {
@@ -98,11 +114,13 @@ class backend final : public portable::backend<T> {
 
   bool trsm_from(stream& on, const triangle<T>& A, const view<T>& B,
                  const view<T>& X) override {
+    if (gains_by_halves(X.rows, X.cols)) return false;
     return attempt(
         on, [&](const tuning& t) { return nvidia::trsm(on, t, A, B, X); });
   }
 
   bool trsm_symmetric(stream& on, const view<T>& L, const view<T>& X) override {
+    if (gains_by_halves(X.rows / 2, X.cols)) return false;
     return attempt(on,
                    [&](const tuning& t) {
                      return nvidia::trsm_symmetric(on, t, L, X);
@@ -119,6 +137,7 @@ class backend final : public portable::backend<T> {
   }
 
   bool potrf(stream& on, const view<T>& A, pivot_status pivots) override {
+    if (gains_by_halves(A.rows - A.cols / 2, A.cols)) return false;
     return attempt(on,
                    [&](const tuning& t) {
                      return nvidia::potrf(on, t, A, pivots);
@@ -176,8 +195,15 @@ class backend final : public portable::backend<T> {
   }
 
   std::vector<tuning> variants;  ///< best first
+  int8_engine int8;
 
  private:
+  /** Whether the product between the halves of these columns is one from bytes.
+   */
+  bool gains_by_halves(index rows, index columns) const {
+    return int8.takes(rows, columns / 2, columns / 2);
+  }
+
   void start(stream& on) {
     std::call_once(started_, [&] {
       const std::lock_guard<std::mutex> lock(mutex_);

@@ -176,11 +176,13 @@ template <typename T>
 std::vector<tuning> variants_for(int capability, const std::string& wanted) {
   if (capability < 70) return {};
   const bool has_fast_cores = capability == 80 || capability == 90;
-  const bool asked = !wanted.empty() && (wanted != "tensor" || capability > 90);
+  const bool asked =
+      wanted.rfind("tensor", 0) == 0 && (wanted != "tensor" || capability > 90);
+  const bool as_a_geforce = wanted == "fma" || wanted == "int8";
   if (capability < 80 || wanted == "fma70") return {fma_tuning<T>(70)};
-  if (sizeof(T) == 4 && capability == 90 && wanted != "fma")
+  if (sizeof(T) == 4 && capability == 90 && !as_a_geforce)
     return {float_tuning_90(), fma_tuning<T>(80)};
-  if (sizeof(T) == 4 || wanted == "fma" || !(has_fast_cores || asked))
+  if (sizeof(T) == 4 || as_a_geforce || !(has_fast_cores || asked))
     return {fma_tuning<T>(80), fma_tuning<T>(70)};
   if (capability < 90 || wanted == "tensor80") return {tuning_80()};
   return {tuning_90(), tuning_80()};

@@ -17,6 +17,20 @@ inline constexpr const char* damaged_cache_advice =
     "the driver's cache of kernels may be damaged: delete it (PoCL's is "
     "POCL_CACHE_DIR, or else ~/.cache/pocl), and start the program again";
 
+/** That of a program which is built for one device. */
+inline std::string binary_of(const cl::Program& program) {
+  std::size_t bytes = 0;
+  check(clGetProgramInfo(program(), CL_PROGRAM_BINARY_SIZES, sizeof(bytes),
+                         &bytes, nullptr),
+        "clGetProgramInfo");
+  std::string binary(bytes, '\0');
+  char* start = binary.data();
+  check(clGetProgramInfo(program(), CL_PROGRAM_BINARIES, sizeof(start), &start,
+                         nullptr),
+        "clGetProgramInfo");
+  return binary;
+}
+
 /** Builds programs from source for one device. */
 class compiler {
  public:
@@ -35,7 +49,7 @@ class compiler {
         clCreateProgramWithSource(context_, 1, &chars, nullptr, &code));
     check(code, "clCreateProgramWithSource");
     ++counters.builds;
-    const std::string all_options = "-cl-std=CL1.2" + options;
+    const std::string all_options = language + options;
     try {
       // LLVM may abort when memory runs out, and its first build takes 130 MB.
       if (!has_built_.load()) std::string().reserve(160 << 20);
@@ -64,7 +78,22 @@ class compiler {
     return program;
   }
 
+  /** Some drivers want the options that the binary was built with. */
+  cl::Program load(const std::string& binary, const std::string& options) {
+    const std::size_t bytes = binary.size();
+    const auto* start = reinterpret_cast<const unsigned char*>(binary.data());
+    cl_int code = CL_SUCCESS;
+    cl::Program program(clCreateProgramWithBinary(
+        context_, 1, &info_.handle, &bytes, &start, nullptr, &code));
+    check(code, "clCreateProgramWithBinary");
+    check(clBuildProgram(program(), 1, &info_.handle,
+                         (language + options).c_str(), nullptr, nullptr),
+          "clBuildProgram");
+    return program;
+  }
+
  private:
+  static constexpr const char* language = "-cl-std=CL1.2";
   static constexpr const char* host_advice =
       "The driver's compiler needs some 600 MB of memory (ulimit -v), and a "
       "cache folder that it can write, under HOME or XDG_CACHE_HOME.\n";

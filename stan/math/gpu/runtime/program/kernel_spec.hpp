@@ -19,6 +19,8 @@ inline constexpr const char* prelude_source =
 #include "stan/math/gpu/runtime/program/prelude.cl"
     ;  // NOLINT(whitespace/semicolon)
 
+using binary_editor = std::string (*)(std::string);
+
 /** One variant of a built-in kernel: its source files and its constants. */
 class kernel_spec {
  public:
@@ -48,6 +50,14 @@ class kernel_spec {
     return *this;
   }
 
+  /** For instructions that the driver takes only in a program's binary. The
+   * constants must tell such a variant from the others. */
+  kernel_spec& edit_binary(binary_editor edit) {
+    editor_ = edit;
+    return *this;
+  }
+
+  binary_editor editor() const { return editor_; }
   const char* name() const { return name_; }
   int group() const { return group_; }
   bool may_shrink() const { return may_shrink_; }
@@ -91,6 +101,7 @@ class kernel_spec {
   int group_;
   bool is_double_;
   bool may_shrink_ = true;
+  binary_editor editor_ = nullptr;
   std::vector<const char*> names_;
   std::string key_;
 };

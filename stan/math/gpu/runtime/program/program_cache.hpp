@@ -93,9 +93,11 @@ class program_cache {
     made.group = spec.group();
     do {
       while (must_shrink()) made.group /= 2;
-      handle = create_kernel(
-          compiler_.build(spec.source(made.group), spec.name(), options),
-          spec.name());
+      cl::Program program =
+          compiler_.build(spec.source(made.group), spec.name(), options);
+      if (spec.editor() != nullptr)
+        program = compiler_.load(spec.editor()(binary_of(program)), options);
+      handle = create_kernel(program, spec.name());
       check(clGetKernelWorkGroupInfo(handle(), info_.handle,
                                      CL_KERNEL_WORK_GROUP_SIZE, sizeof(limit),
                                      &limit, nullptr),

@@ -11,11 +11,12 @@ HELPER bool is_plain(task t) {
 
 KERNEL NAME(__global real* c_buffer, layout c_layout, __global real* a_buffer, layout a_layout,
             __global real* b_buffer, layout b_layout, real alpha, real beta, plan p,
-            __global real* workspace WEIGHT_PARAMETERS) {
+            __global real* workspace WEIGHT_PARAMETERS MASK_PARAMETERS) {
   __local real memory[LARGER(STAGES * STAGE, TILE_N * TILE_PITCH)] FOR_COPIES;
   const task t = take_task(dense(item_of(a_buffer, a_layout, p), A_BY_ROWS),
                            dense(item_of(b_buffer, b_layout, p), B_BY_ROWS),
                            item_of(c_buffer, c_layout, p), alpha, beta, p, workspace);
+  RETURN_IF_FINISHED(t.C);
   if (band_misses(t.C, TILE_M, TILE_N)) return;
 
   block sum[BLOCKS_M][BLOCKS_N] = {0};

@@ -42,14 +42,13 @@ bool gemm(stream& on, const tuning& shapes, const gemm_problem<T>& p) {
       (!shapes.is_tensor && (size.has_long_sums() || !p.weights.empty())))
     return false;
   const auto best = schedule_gemm(shapes.gemm, size);
-  with_kernel(
-      on,
-      gemm_spec<T>(shapes, best.first, operand_access::of(p.A, p.B, p.weights),
-                   best.second.long_sums),
-      [&](kernel& k) {
-        run_schedule(on, k, p, best.second,
-                     groups_at_once(best.first, best.second, size));
-      });
+  with_kernel(on,
+              gemm_spec<T>(shapes, best.first, operand_access::of(p),
+                           best.second.long_sums),
+              [&](kernel& k) {
+                run_schedule(on, k, p, best.second,
+                             groups_at_once(best.first, best.second, size));
+              });
   return true;
 }
 

@@ -38,10 +38,14 @@ struct operand_access {
   bool exact_edges;  ///< or else it may read the padding after a column
 
   template <typename T>
-  static operand_access of(const view<T>& A, const view<T>& B,
-                           const view<T>& weights = {}) {
-    return {operand_forms::of(A, B, weights),
+  static operand_access of(const view<T>& A, const view<T>& B) {
+    return {operand_forms::of(A, B),
             A.memory->is_foreign() || B.memory->is_foreign()};
+  }
+
+  template <typename T>
+  static operand_access of(const gemm_problem<T>& p) {
+    return {operand_forms::of(p), of(p.A, p.B).exact_edges};
   }
 };
 

@@ -54,12 +54,13 @@ HELPER int owned(int p, int place, int items) {
 
 KERNEL gemm(__global real* c_buffer, layout c_layout, __global real* a_buffer,
             layout a_layout, __global real* b_buffer, layout b_layout,
-            real alpha, real beta, plan p, __global real* workspace WEIGHT_PARAMETERS) {
+            real alpha, real beta, plan p, __global real* workspace WEIGHT_PARAMETERS MASK_PARAMETERS) {
   __local real a_slab[DEPTH * PITCH(TILE_M)] __attribute__((aligned(16)));
   __local real b_slab[DEPTH * PITCH(TILE_N)] __attribute__((aligned(16)));
   const task t = take_task(dense(item_of(a_buffer, a_layout, p), A_BY_ROWS),
                            dense(item_of(b_buffer, b_layout, p), B_BY_ROWS),
                            item_of(c_buffer, c_layout, p), alpha, beta, p, workspace);
+  RETURN_IF_FINISHED(t.C);
   // Neighbours that load the same run of A share one access to local memory.
   const int pair = ITEMS_N > 1 ? 2 : 1;
   const int x = ITEM / pair % ITEMS_M, y = ITEM % pair + ITEM / pair / ITEMS_M * pair;

@@ -62,7 +62,8 @@ void gemm(stream& on, const tuning& shapes, const gemm_problem<T>& p) {
           on, shapes,
           {p.alpha, p.A.right_of(k).left(depth), p.B.right_of(k).left(depth),
            k == 0 ? p.beta : 1, p.C, p.memory, p.upper,
-           p.weights.empty() ? p.weights : p.weights.below(k).top(depth)});
+           p.weights.empty() ? p.weights : p.weights.below(k).top(depth),
+           p.bound, p.finished});
     }
     return;
   }
@@ -70,9 +71,7 @@ void gemm(stream& on, const tuning& shapes, const gemm_problem<T>& p) {
   const index most = pieces_per_launch(
       info, per_column * static_cast<double>(ceil_div(p.A.cols, parts)));
   const index round = shape.resident * index{info.compute_units};
-  run_schedule(on,
-               gemm_kernel<T>(on, shapes, schedule,
-                              operand_forms::of(p.A, p.B, p.weights)),
+  run_schedule(on, gemm_kernel<T>(on, shapes, schedule, operand_forms::of(p)),
                p, schedule, most < round ? most : most - most % round);
 }
 

@@ -81,7 +81,7 @@ HELPER void store_results(task t, int i, int j, const real* sums) {
 KERNEL gemm_cpu(__global real* c_buffer, layout c_layout,
                 __global real* a_buffer, layout a_layout,
                 __global real* b_buffer, layout b_layout, real alpha, real beta,
-                plan p, __global real* workspace WEIGHT_PARAMETERS) {
+                plan p, __global real* workspace WEIGHT_PARAMETERS MASK_PARAMETERS) {
   __local real a_slab[TILE_M * DEPTH] __attribute__((aligned(64)));
   __local real b_slab[TILE_N * DEPTH] __attribute__((aligned(64)));
   real tile[TILE_M * TILE_N] __attribute__((aligned(64)));
@@ -89,6 +89,7 @@ KERNEL gemm_cpu(__global real* c_buffer, layout c_layout,
   const task t = take_task(dense(item_of(a_buffer, a_layout, p), A_BY_ROWS),
                            dense(item_of(b_buffer, b_layout, p), B_BY_ROWS),
                            item_of(c_buffer, c_layout, p), alpha, beta, p, workspace);
+  RETURN_IF_FINISHED(t.C);
   const int rows = min(TILE_M, t.C.rows), cols = min(TILE_N, t.C.cols);
   for (int e = 0; e < TILE_M * TILE_N; ++e) tile[e] = 0;
   for (int e = 0; CARRY && e < TILE_M * cols; ++e) high[e] = 0;

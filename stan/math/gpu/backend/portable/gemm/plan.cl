@@ -8,6 +8,7 @@ R"=====(
 //
 // If BATCHED, each item of a batch has `whole` tiles, and none is sliced.
 // If WEIGHTED, column k of B counts times W(k).
+// If MASK_TILE is not 0, squares of that order are left alone where `finished` says so.
 // If CARRY is not 0, each sum is carried on (carry.cl) after that many columns.
 
 #if WEIGHTED
@@ -16,6 +17,18 @@ R"=====(
 #else
 #define WEIGHT_PARAMETERS
 #define WEIGHTS view(b_buffer, b_layout)  // never read
+#endif
+
+#if MASK_TILE
+#define MASK_PARAMETERS , __global const int* finished, layout f_layout
+#define RETURN_IF_FINISHED(tile)                                            \
+  if (band_misses(tile, TILE_M, TILE_N) ||                                  \
+      finished[offset_of(f_layout, (c_layout.rows - tile.rows) / MASK_TILE, \
+                         (c_layout.cols - tile.cols) / MASK_TILE)])         \
+  return
+#else
+#define MASK_PARAMETERS
+#define RETURN_IF_FINISHED(tile)
 #endif
 
 #define STRIP 8  // tile columns walked together, for reuse in the cache

@@ -191,12 +191,20 @@ struct operand_forms {
   bool weighted = false;
 
   bool batched = false;
+  bool masked = false;
 
   template <typename T>
-  static operand_forms of(const view<T>& A, const view<T>& B,
-                          const view<T>& weights = {}) {
-    return {A.row_stride != 1, B.row_stride != 1, !weights.empty(),
+  static operand_forms of(const view<T>& A, const view<T>& B) {
+    return {A.row_stride != 1, B.row_stride != 1, false,
             A.count > 1 || B.count > 1};
+  }
+
+  template <typename T>
+  static operand_forms of(const gemm_problem<T>& p) {
+    operand_forms forms = of(p.A, p.B);
+    forms.weighted = !p.weights.empty();
+    forms.masked = !p.finished.empty();
+    return forms;
   }
 };
 
@@ -208,7 +216,8 @@ inline kernel_spec& define_tile(kernel_spec& spec, const gemm_shape& shape,
       .define("A_BY_ROWS", forms.a_by_rows)
       .define("B_BY_ROWS", forms.b_by_rows)
       .define("WEIGHTED", forms.weighted)
-      .define("BATCHED", forms.batched);
+      .define("BATCHED", forms.batched)
+      .define("MASK_TILE", forms.masked ? mask_tile : 0);
 }
 
 }  // namespace stan::math::gpu::detail

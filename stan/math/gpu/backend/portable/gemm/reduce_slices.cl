@@ -23,7 +23,7 @@ HELPER real sum_slices(const __global real* terms, int slice, int end) {
 }
 
 KERNEL reduce_slices(__global real* c_buffer, layout c_layout, real alpha,
-                     real beta, plan p, __global const real* workspace) {
+                     real beta, plan p, __global const real* workspace MASK_PARAMETERS) {
   __local real partial[GROUP];
   const int patch_rows = TILE_M / PATCH, patches = patch_rows * (TILE_N / PATCH);
   const uint id = get_group_id(0) / patches, patch = get_group_id(0) % patches;
@@ -31,6 +31,7 @@ KERNEL reduce_slices(__global real* c_buffer, layout c_layout, real alpha,
   const int2 tile = locate_tile(C, p, p.whole + id);
   const task t = {C,     C,    corner(C, tile.x, tile.y), mirror_of(C, p, tile),
                   alpha, beta, 0,                         0};
+  RETURN_IF_FINISHED(t.C);
   workspace += (long)id * p.slices * TILE_M * TILE_N;
   const int share = ITEM / ENTRIES, length = ceil_div(p.slices, SHARES);
   const int first = share * length, end = min(first + length, p.slices);

@@ -31,12 +31,16 @@ void reduce_slices(stream& on, const gemm_problem<T>& p,
               .define("TILE_N", shape.tile_n)
               .define("DEPTH", 1)
               .define("BATCHED", 0)
+              .define("MASK_TILE", p.finished.empty() ? 0 : mask_tile)
               .define("CARRY", schedule.long_sums)
               .define("PATCH", patch));
-  launch(
-      on, k,
-      schedule.sliced_tiles() * (shape.tile_m / patch) * (shape.tile_n / patch),
-      p.C, p.alpha, p.beta, schedule.plan, sums.buffer());
+  const auto run = [&](const auto&... mask) {
+    launch(on, k,
+           schedule.sliced_tiles() * (shape.tile_m / patch) *
+               (shape.tile_n / patch),
+           p.C, p.alpha, p.beta, schedule.plan, sums.buffer(), mask...);
+  };
+  p.finished.empty() ? run() : run(p.finished);
 }
 
 /** Runs the kernel, in launches of at most `at_once` groups. */
@@ -51,11 +55,13 @@ void run_schedule(stream& on, kernel& k, const gemm_problem<T>& p,
                   1);
   for (index first = 0; first < schedule.groups(); first += at_once) {
     schedule.plan.first = narrow(first);
-    const auto run = [&](const auto&... weights) {
+    const auto run = [&](const auto&... optional) {
       launch(on, k, (std::min)(at_once, schedule.groups() - first), p.C, p.A,
-             p.B, p.alpha, p.beta, schedule.plan, sums.buffer(), weights...);
+             p.B, p.alpha, p.beta, schedule.plan, sums.buffer(), optional...);
     };
-    p.weights.empty() ? run() : run(p.weights);
+    !p.weights.empty()    ? run(p.weights)
+    : !p.finished.empty() ? run(p.finished)
+                          : run();
   }
   if (!sums.empty()) reduce_slices(on, p, schedule, sums);
 }
