@@ -89,6 +89,11 @@ void run(const std::set<std::string>& named, const benchmark::sizes& given) {
       benchmark::decompositions(either({256, 1024, 2048, 4096, 8192, 1000000}));
     };
   }
+  if (stan::math::gpu::detail::contains(
+          stan::math::opencl_context.description(), "with int8")) {
+    sections["int8"] = [&] { benchmark::int8_products(either({8192, 16384})); };
+    sections["cards"] = [&] { benchmark::modelled_cards(either({4096})); };
+  }
   std::string list;
   for (const auto& section : sections) list += " " + section.first;
   for (const std::string& name : named) {

@@ -43,6 +43,9 @@ void offload_crossovers();
 void memory(int n);
 void prediction_memory(int n, int points);
 void profile(int n);
+/** These two need a card with products from bytes. */
+void int8_products(const sizes& orders);
+void modelled_cards(const sizes& orders);
 
 /** One row: our time, the peer's, and our speed over the peer's. */
 inline void report(const std::string& what, std::int64_t n, double ours,

@@ -106,8 +106,9 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
       return code;
   }
   const std::string family(name.data(), std::strcspn(name.data(), "_"));
-  const bool is_nvidias =
-      family == "tensor" || family == "fma" || family == "team";
+  const bool is_nvidias = family == "tensor" || family == "fma" ||
+                          family == "team" ||
+                          std::string(name.data()) == "int8_product";
   if ((d.local_bytes != 0 || !is_nvidias) &&
       local_bytes > (d.local_bytes != 0 ? d.local_bytes : 32 << 10))
     return CL_OUT_OF_RESOURCES;

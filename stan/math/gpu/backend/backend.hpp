@@ -82,6 +82,14 @@ struct tridiagonal_rest {
   view<T> result;  ///< gets the diagonal, and the entries to the left of it
 };
 
+/** The multiply-adds in double that a compute unit of a card for games does in
+ * a cycle. */
+inline constexpr int fewest_fp64_lanes = 2;
+
+inline double peak_gflops(const device_info& info, int lanes) {
+  return 2e-3 * lanes * info.compute_units * info.clock_mhz;
+}
+
 /** The sizes that a back end takes at once, whatever else it can. */
 struct block_sizes {
   int triangle;  ///< the order for potrf and trsm
@@ -110,6 +118,11 @@ class backend {
   virtual std::string description() const = 0;
 
   virtual block_sizes blocks() const = 0;
+
+  /** Roughly what a GPU does in a factorisation of this order, in double. */
+  virtual double gflops(const device_info& info, index /*order*/) const {
+    return peak_gflops(info, fewest_fp64_lanes);
+  }
 
   virtual void gemm(stream& on, const gemm_problem<T>& p) = 0;
 

@@ -66,6 +66,7 @@ class backend final : public portable::backend<T> {
         int8(sizeof(T) == 8
                  ? int8_tuning_for(compute_capability(on.device().info), wanted)
                  : std::nullopt),
+        capability_(compute_capability(on.device().info)),
         units_(on.device().info.compute_units),
         launcher_(std::move(launcher)) {
     if (int8.shapes.lu_block > 0) {
@@ -91,6 +92,11 @@ class backend final : public portable::backend<T> {
     return text(variants[current_].is_tensor ? "tensor" : "fma",
                 " (compute capability ", variants[current_].capability / 10,
                 ".0", why_.empty() ? "" : "; ", why_, ")", int8.description());
+  }
+
+  double gflops(const device_info& info, index order) const override {
+    return peak_gflops(info, fp64_lanes(capability_)) *
+           (gains_by_halves(order / 2, order) ? int8.shapes.gain : 1);
   }
 
   void gemm(stream& on, const gemm_problem<T>& p) override {
@@ -229,6 +235,7 @@ class backend final : public portable::backend<T> {
                  ".0, ", failure.why);
   }
 
+  const int capability_;
   const index units_;
   const std::shared_ptr<cooperative_launcher> launcher_;
   std::once_flag started_;

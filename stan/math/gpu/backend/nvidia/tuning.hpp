@@ -167,6 +167,13 @@ inline int compute_capability(const device_info& info) {
          query<int>("clGetDeviceInfo", ask, minor);
 }
 
+/** The multiply-adds in double of one multiprocessor in a cycle. */
+inline int fp64_lanes(int capability) {
+  if (capability == 90) return 128;
+  if (capability == 80 || capability == 100) return 64;
+  return capability == 60 || capability == 70 ? 32 : fewest_fp64_lanes;
+}
+
 /**
  * The variants to try, best first; `wanted` is the value of
  * STAN_OPENCL_KERNELS. Cards other than 8.0 and 9.0 may have slow tensor cores

@@ -111,9 +111,8 @@ STAN_MATH_GPU_SHARED bool goes_to_device(const estimate& e) {
   double saved = e.autodiff + e.arithmetic;
   const double start =
       balance::get().is_one_off ? time_of::starting_the_device : 0;
-  if (!must &&
-      saved <= start + e.transfers + e.steps * time_of::a_step_on_a_gpu)
-    return false;
+  const double cost = start + e.transfers + e.steps * time_of::a_step_on_a_gpu;
+  if (!must && saved <= cost) return false;
   use_device();
   if (device_is_a_cpu()) {
     saved /= 2;
@@ -125,6 +124,12 @@ STAN_MATH_GPU_SHARED bool goes_to_device(const estimate& e) {
         e.is_on_rows && current_device().info.compute_units < 8;
     if (!must && (is_small || lacks_cores || saved <= e.transfers))
       return false;
+  } else {
+    const auto order = static_cast<index>(std::sqrt(e.entries));
+    saved -= e.arithmetic / time_of::a_flop /
+             backend_of<double>(current_stream())
+                 .gflops(current_device().info, order);
+    if (!must && saved <= cost) return false;
   }
   balance::get().time_saved += saved;
   if (balance::get().is_one_off) run_report::get().note_transformed_data();

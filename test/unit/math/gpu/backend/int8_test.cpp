@@ -303,6 +303,25 @@ TEST(int8_choice, follows_the_table_of_cards) {
   EXPECT_EQ(instruction(75, "all_int8"), "none");
 }
 
+TEST(int8_choice, the_rate_is_that_of_the_card) {
+  for (const int capability : {75, 89, 90}) {
+    in_child_process([capability] {
+      unsetenv("STAN_OPENCL_KERNELS");
+      driver().compute_capability = capability;
+      driver().source_edit = {"#define CAPABILITY",
+                              "#error no PTX here\n#define CAPABILITY"};
+      detail::device_info info;
+      info.compute_units = 128;
+      info.clock_mhz = 2500;
+      const auto& kernels = *device().kernels->for_double;
+      EXPECT_DOUBLE_EQ(kernels.gflops(info, 200),
+                       capability == 90 ? 81920 : 1280);
+      EXPECT_DOUBLE_EQ(kernels.gflops(info, 4096) / kernels.gflops(info, 200),
+                       capability == 89 ? 3 : 1);
+    });
+  }
+}
+
 /** On any device: it claims to be a GeForce, whose product kernel is `kernel`.
  */
 void expect_fallback(const char* kernel, const std::string& why) {
@@ -313,7 +332,7 @@ void expect_fallback(const char* kernel, const std::string& why) {
     driver().substitute = kernel;
     driver().source_edit = {"#define CAPABILITY",
                             "#error no PTX here\n#define CAPABILITY"};
-    const MatrixXd a = random_integers(400, 400);
+    const MatrixXd a = random_integers(420, 420);
     EXPECT_SAME(up(a) * up(a), times(a, a));
     EXPECT_TRUE(detail::contains(opencl_context.description(),
                                  "without int8 products (" + why))

@@ -23,8 +23,11 @@ class int8_engine {
       : shapes(tuning.value_or(int8_tuning{})), is_on_(tuning.has_value()) {}
 
   /** Whether it takes an m x n product of k columns. */
-  bool takes(index m, index n, index k) const {
-    return is_on_ && shapes.least.admits(m, n, k);
+  bool takes(index m, index n, index k,
+             error_bound bound = error_bound::normwise) const {
+    return is_on_ && (bound == error_bound::normwise ? shapes.least
+                                                     : shapes.least_guarded)
+                         .admits(m, n, k);
   }
 
   /** What it adds to the back end's description. */
@@ -42,8 +45,8 @@ class int8_engine {
   template <typename Native>
   bool gemm(stream& on, const gemm_problem<double>& p, Native in_fp64) {
     const index k = p.A.cols;
-    if (!takes(p.C.rows, p.C.cols, k) || p.C.is_batch() || !p.weights.empty() ||
-        !passes_probe(on))
+    if (!takes(p.C.rows, p.C.cols, k, p.bound) || p.C.is_batch() ||
+        !p.weights.empty() || !passes_probe(on))
       return false;
     const index parts = ceil_div(k, shapes.longest);
     for (index s = 0; s < parts; ++s) {

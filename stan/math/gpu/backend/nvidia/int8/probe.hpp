@@ -7,7 +7,6 @@
 #ifdef STAN_MATH_GPU
 
 #include <limits>
-#include <memory>
 #include <vector>
 
 #include "stan/math/gpu/backend/nvidia/int8/product.hpp"
@@ -34,7 +33,7 @@ inline void int8_probe(stream& on, const int8_tuning& shapes) {
   const gemm_problem<double> p{1, both.top(m),      both.below(m),   0,
                                C, workspace::ample, upper_half::keep};
   int8_workspace w = plan_workspace(shapes, m, n, k, false, 1 << 26);
-  w.memory = std::make_shared<allocation>(on, w.bytes());
+  w.allocate(on);
   int8_product(on, shapes, p, w).run();
 
   const std::vector<double> found = download(on, C);

@@ -27,7 +27,7 @@ KERNEL NAME(layout c_layout, layout a_layout, layout b_layout, __global uchar* w
   __local uchar stages[STAGES * STAGE] FOR_COPIES;
   const int tile_rows = ceil_div(c_layout.rows, TILE_M), tile_cols = ceil_div(c_layout.cols, TILE_N);
   const int id = get_group_id(0), tiles = tile_rows * tile_cols;
-  const int plane = guard > 0 ? GUARD_PLANE : id / tiles;
+  const int plane = id / tiles;
   const int2 tile = locate_tile(modulo(id, tiles), tile_rows, tile_cols);
   const long mark = offset_of(f_layout, tile.x / MASK_TILE, tile.y / MASK_TILE);
   if (band_misses(shape_from(c_layout, tile.x, tile.y), TILE_M, TILE_N)) return;
@@ -53,6 +53,7 @@ KERNEL NAME(layout c_layout, layout a_layout, layout b_layout, __global uchar* w
       least = min(least, sums[f / 4 / FRAGMENTS_N][f / 4 % FRAGMENTS_N][f % 4]);
     const bool fails = sync_any(least < guard);
     if (ITEM < TILE_N / MASK_TILE) finished[mark + ITEM * f_layout.col_stride] = !fails;
+    if (ITEM == 0 && !fails) *(__global int*)workspace = 1;
     return;
   }
   const uint modulus = weights[plane].modulus, inverse = ((1UL << 39) + modulus - 1) / modulus;

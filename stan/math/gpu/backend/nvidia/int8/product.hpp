@@ -44,12 +44,16 @@ class int8_product {
       a_ = measure(p_.A, 1);
       b_ = measure(p_.B, -1);
     }
-    if (workspace_.b_rows == 0) {
-      const planes both = convert(a_, 0, a_.entries.rows, 0);
-      multiply_piece({0, p_.C.rows, both}, {0, p_.C.cols, both});
-    } else {
-      multiply_in_pieces();
+    if (!finished_.empty()) {
+      // This brings the entries of an even row to about 64, of the 255 that
+      // fit.
+      const int shift = 48 - std::ilogb(static_cast<double>(p_.A.cols)) / 2;
+      for_each_piece(shift, [&](const piece& a, const piece& b) {
+        multiply(a, b, 1 << (int8_guard_bits - 2 * shift));
+      });
     }
+    for_each_piece(
+        0, [&](const piece& a, const piece& b) { make_in_blocks(a, b); });
     return finished_;
   }
 
@@ -91,42 +95,18 @@ class int8_product {
     return x;
   }
 
-  /** Brings the entries of an even row to about 64, of the 255 that fit. */
-  int guard_shift() const {
-    return finished_.empty()
-               ? 0
-               : 48 - std::ilogb(static_cast<double>(p_.A.cols)) / 2;
-  }
-
-  planes convert(const operand& x, index first, index rows, index offset) {
+  /** To residues, or with a shift to the guard's magnitudes. */
+  piece convert(const operand& x, index first, index rows, index offset,
+                int shift) {
     const int8_tile& tile = shapes_.tile;
     const planes to{offset, narrow(round_up(rows, tile.columns)),
                     narrow(ceil_div(p_.A.cols, tile.depth))};
     start(int8_residues.spec(shapes_),
           index{to.rows / 128} * to.slabs * (tile.depth / 32),
           x.entries.below(first).top(rows), largest_.buffer(), x.side,
-          x.units.buffer(), narrow(first), guard_shift(), workspace_.buffer(),
-          to);
-    return to;
-  }
-
-  static bool is_wanted(const view<double>& C) {
-    return C.stored.high > -C.rows && C.stored.low < C.cols;
-  }
-
-  void multiply_in_pieces() {
-    const int8_workspace& w = workspace_;
-    piece a{-1, 0, {}};
-    for (index j = 0; j < p_.C.cols; j += w.b_rows) {
-      const index cols = (std::min)(w.b_rows, p_.C.cols - j);
-      const piece b{j, cols, convert(b_, j, cols, w.b_offset())};
-      for (index i = 0; i < p_.C.rows; i += w.a_rows) {
-        const index rows = (std::min)(w.a_rows, p_.C.rows - i);
-        if (!is_wanted(p_.C.block(i, j, rows, cols))) continue;
-        if (a.first != i) a = {i, rows, convert(a_, i, rows, 0)};
-        multiply_piece(a, b);
-      }
-    }
+          x.units.buffer(), narrow(first), shift, finished_.empty() ? 0 : 1,
+          workspace_.buffer(), to);
+    return {first, rows, to};
   }
 
   piece part_of(piece x, index first, index most) const {
@@ -134,36 +114,70 @@ class int8_product {
     return {x.first + first, (std::min)(most, x.rows - first), x.bytes};
   }
 
-  void multiply_piece(const piece& a, const piece& b) {
-    const index height = workspace_.block_rows, width = workspace_.block_cols;
-    for (index j = 0; j < b.rows; j += width) {
-      for (index i = 0; i < a.rows; i += height)
-        multiply_block(part_of(a, i, height), part_of(b, j, width));
+  static bool is_wanted(const view<double>& C) {
+    return C.stored.high > -C.rows && C.stored.low < C.cols;
+  }
+
+  /** Converts the operands, as much at a time as the workspace holds. */
+  template <typename Use>
+  void for_each_piece(int shift, Use use) {
+    const int8_workspace& w = workspace_;
+    if (w.b_rows == 0) {
+      const piece both =
+          convert(a_, 0, a_.entries.rows, int8_workspace::a_offset, shift);
+      return use(part_of(both, 0, p_.C.rows), part_of(both, 0, p_.C.cols));
+    }
+    piece a{-1, 0, {}};
+    for (index j = 0; j < p_.C.cols; j += w.b_rows) {
+      const piece b = convert(b_, j, (std::min)(w.b_rows, p_.C.cols - j),
+                              w.b_offset(), shift);
+      for (index i = 0; i < p_.C.rows; i += w.a_rows) {
+        const index rows = (std::min)(w.a_rows, p_.C.rows - i);
+        if (!is_wanted(p_.C.block(i, j, rows, b.rows))) continue;
+        if (a.first != i)
+          a = convert(a_, i, rows, int8_workspace::a_offset, shift);
+        use(a, b);
+      }
     }
   }
 
-  void multiply_block(const piece& a, const piece& b) {
-    const view<double> C = p_.C.block(a.first, b.first, a.rows, b.rows);
-    if (!is_wanted(C)) return;
-    const view<int> marks = finished_.empty()
-                                ? finished_
-                                : finished_.below(a.first / mask_tile)
-                                      .right_of(b.first / mask_tile);
-    const cl_long c_offset = workspace_.c_offset();
-    const index tile_rows = ceil_div(C.rows, shapes_.tile.rows);
-    const auto multiply = [&](int count, int guard) {
-      start(int8_product_spec(shapes_),
-            count * tile_rows * ceil_div(C.cols, shapes_.tile.columns),
-            layout_of(C), layout_of(p_.A.below(a.first)),
-            layout_of(p_.B.below(b.first)), workspace_.buffer(), a.bytes,
-            b.bytes, byte_offset{c_offset}, marks, guard);
-    };
-    if (!marks.empty()) multiply(1, 1 << (int8_guard_bits - 2 * guard_shift()));
-    multiply(int8_moduli, 0);
-    start(int8_rebuild.spec(shapes_), tile_rows * ceil_div(C.cols, 8), C,
-          p_.alpha, p_.beta, a_.units.buffer(), narrow(a.first),
-          b_.units.buffer(), narrow(b.first), marks, workspace_.buffer(),
-          byte_offset{c_offset});
+  view<double> part_of_c(const piece& a, const piece& b) const {
+    return p_.C.block(a.first, b.first, a.rows, b.rows);
+  }
+
+  view<int> marks(const piece& a, const piece& b) const {
+    if (finished_.empty()) return finished_;
+    return finished_.below(a.first / mask_tile).right_of(b.first / mask_tile);
+  }
+
+  /** `guard` is as in product.cl. */
+  void multiply(const piece& a, const piece& b, int guard) {
+    start(int8_product_spec(shapes_),
+          (guard > 0 ? 1 : int8_moduli) * ceil_div(a.rows, shapes_.tile.rows) *
+              ceil_div(b.rows, shapes_.tile.columns),
+          layout_of(part_of_c(a, b)), layout_of(p_.A.below(a.first)),
+          layout_of(p_.B.below(b.first)), workspace_.buffer(), a.bytes, b.bytes,
+          byte_offset{workspace_.c_offset()}, marks(a, b), guard);
+  }
+
+  void rebuild(const piece& a, const piece& b) {
+    start(int8_rebuild.spec(shapes_),
+          ceil_div(a.rows, shapes_.tile.rows) * ceil_div(b.rows, 8),
+          part_of_c(a, b), p_.alpha, p_.beta, a_.units.buffer(),
+          narrow(a.first), b_.units.buffer(), narrow(b.first), marks(a, b),
+          workspace_.buffer(), byte_offset{workspace_.c_offset()});
+  }
+
+  void make_in_blocks(const piece& all_a, const piece& all_b) {
+    const index height = workspace_.block_rows, width = workspace_.block_cols;
+    for (index j = 0; j < all_b.rows; j += width) {
+      for (index i = 0; i < all_a.rows; i += height) {
+        const piece a = part_of(all_a, i, height), b = part_of(all_b, j, width);
+        if (!is_wanted(part_of_c(a, b))) continue;
+        multiply(a, b, 0);
+        rebuild(a, b);
+      }
+    }
   }
 
   /** A `long` among a kernel's arguments. */

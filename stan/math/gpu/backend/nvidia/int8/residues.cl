@@ -9,11 +9,16 @@ HELPER ulong to_integer(ulong bits, int scale) {
   return (digits + (1UL << (shift - 1)) - 1 + (digits >> shift & 1)) >> shift;
 }
 
-// The integer comes in three digits of 19 bits, of which the last has the sign.
+// The fractional part of x / modulus, to 32 bits.
+HELPER uint fraction_of(ulong x, uint modulus) { return (x % modulus << 32) / modulus; }
+
+// The integer comes in three digits of 19 bits, of which the last has the sign. Its fraction is
+// then right to 2^20, and half a step more keeps that above the residue's own.
 HELPER uint residue_of(int3 digits, uint modulus) {
-  const uint base = (1 << 19) % modulus;
-  return (digits.x + digits.y * base + digits.z * (base * base % modulus) + (modulus << 17)) %
-         modulus;
+  const uint one = fraction_of(1, modulus);
+  return mul_hi(one / 2 + digits.x * one + digits.y * fraction_of(1 << 19, modulus) +
+                    digits.z * fraction_of(1UL << 38, modulus),
+                modulus);
 }
 
 HELPER uint pack(const uint* bytes) {
@@ -24,11 +29,12 @@ HELPER void store_bytes(__global uchar* to, const uint* bytes) {
   *(__global uint4*)to = (uint4)(pack(bytes), pack(bytes + 4), pack(bytes + 8), pack(bytes + 12));
 }
 
-// `units` has A's from `first_row` on. The guard's magnitudes count in 2^guard_shift units; with
-// a guard_shift of 0 there are none.
+// `units` has A's from `first_row` on. With a `shift` above 0 it writes the guard's magnitudes,
+// in steps of 2^shift units, and else the residues.
 KERNEL int8_residues(__global real* a_buffer, layout a_layout, __global const int2* largest,
-                     int side, __global const int* units, int first_row, int guard_shift,
-                     __global uchar* workspace, planes to) {
+                     int side, __global const int* units, int first_row, int shift,
+                     int is_guarded, __global uchar* workspace, planes to) {
+  if (is_guarded && shift == 0 && !*(__global int*)workspace) return;
   const int strips = to.rows / 128;
   const int i = modulo(get_group_id(0), strips) * 128 + ITEM % 128;
   const int j = (int)get_group_id(0) / strips * 32 + ITEM / 128 * 16;
@@ -40,18 +46,26 @@ KERNEL int8_residues(__global real* a_buffer, layout a_layout, __global const in
 #pragma unroll
   for (int e = 0; e < 16; ++e) bits[e] = bits_of(A, i, j + e);
 
-  int3 digits[16];
+  ulong sizes[16];
+#pragma unroll
+  for (int e = 0; e < 16; ++e)
+    sizes[e] = to_integer(bits[e], balance_of(largest, side, min(j + e, A.cols - 1)) - unit);
+  workspace += place_in_slab(i, j % DEPTH);
   uint bytes[16];
+  if (shift > 0) {
+    // A row of zeros is exact, so it is made to pass.
+#pragma unroll
+    for (int e = 0; e < 16; ++e)
+      bytes[e] = is_of_zeros(unit) ? 255 : min((uint)(sizes[e] >> 32) >> (shift - 32), 255U);
+    store_bytes(workspace + slab_offset(to, 0, j / DEPTH), bytes);
+    return;
+  }
+  int3 digits[16];
 #pragma unroll
   for (int e = 0; e < 16; ++e) {
-    const ulong size = to_integer(bits[e], balance_of(largest, side, min(j + e, A.cols - 1)) - unit);
-    const long x = (long)bits[e] < 0 ? -size : size;
+    const long x = (long)bits[e] < 0 ? -sizes[e] : sizes[e];
     digits[e] = (int3)((int)x & 0x7ffff, (int)(x >> 19) & 0x7ffff, (int)(x >> 38));
-    // A row of zeros is exact, so it is made to pass the guard.
-    bytes[e] = is_of_zeros(unit) ? 255 : min((uint)(size >> guard_shift), 255U);
   }
-  workspace += place_in_slab(i, j % DEPTH);
-  if (guard_shift > 0) store_bytes(workspace + slab_offset(to, GUARD_PLANE, j / DEPTH), bytes);
 #pragma unroll
   for (int plane = 0; plane < MODULI; ++plane) {
 #pragma unroll

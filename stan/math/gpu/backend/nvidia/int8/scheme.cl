@@ -9,13 +9,12 @@ R"=====(
 //
 // The product P of the moduli is 2^110.16, so no entry of step 5 reaches 0.45 P. The rounding in
 // step 3 leaves C(i, j) within about 2^-54 times the norms of the two rows. That is as good as
-// fp64 where the rows' large entries meet, which the guard checks: it multiplies lower bounds on
-// their magnitudes, and leaves a tile to fp64 unless each sum reaches 2^104 square units.
+// fp64 where the rows' large entries meet, which the guard checks before step 3: it multiplies
+// lower bounds on their magnitudes, and leaves a tile to fp64 unless each sum reaches 2^104 square
+// units. The workspace's first word tells whether any tile has passed.
 
 #define MODULI 14
-#define GUARD_PLANE MODULI  // of the magnitudes, after a plane of residues for each modulus
 #define SQUARED_NORM_BITS 109
-#define GUARD_BITS 104
 
 // W is 1 modulo this modulus, and 0 modulo the others.
 typedef struct {
@@ -69,9 +68,10 @@ HELPER int2 scan_place(matrix A) {
   return A.row_stride == 1 ? place : place.yx;
 }
 
-// The planes of an operand, from one of its rows on; the twin of nvidia::planes. A plane is a
-// sequence of slabs of DEPTH columns. A slab is made of blocks of 8 rows and 16 columns, which is
-// how the tensor cores read it, so the part that a tile needs is one run of bytes.
+// The planes of an operand, from one of its rows on; the twin of nvidia::planes. There is one of
+// residues for each modulus, or one of magnitudes. A plane is a sequence of slabs of DEPTH columns.
+// A slab is made of blocks of 8 rows and 16 columns, which is how the tensor cores read it, so the
+// part that a tile needs is one run of bytes.
 typedef struct {
   long offset;
   int rows, slabs;  // with their padding

@@ -40,6 +40,9 @@ struct int8_tuning {
   int capability;  ///< 80 for mma.sync, and 90 for wgmma
   int8_tile tile;
   int8_threshold least;
+  /** The same with the guard, whose time is lost where fp64 must take over. */
+  int8_threshold least_guarded;
+  double gain;   ///< in a factorisation's speed, roughly
   index block;   ///< the order of the part of C that one launch makes
   int lu_block;  ///< to leave little of an LU to fp64; 0 for the usual one
   /** The most columns at once. Sums of bytes stay exact up to 33,025. */
@@ -59,15 +62,17 @@ inline int8_tuning int8_tuning_80() {
           {/*rows=*/128, /*columns=*/128, /*depth=*/32, /*stages=*/5,
            /*warp_rows=*/64, /*warp_columns=*/64},
           {/*side=*/96, /*inner=*/96, /*entries=*/1 << 16, /*terms=*/0x1p25},
-          /*block=*/2048, /*lu_block=*/256};
+          {/*side=*/96, /*inner=*/96, /*entries=*/1 << 16, /*terms=*/0x1p26},
+          /*gain=*/3, /*block=*/1536, /*lu_block=*/256};
 }
 
 inline int8_tuning int8_tuning_90() {
   return {/*capability=*/90,
           {/*rows=*/128, /*columns=*/256, /*depth=*/128, /*stages=*/4,
            /*warp_rows=*/16, /*warp_columns=*/256},
-          {/*side=*/4096, /*inner=*/4096, /*entries=*/0, /*terms=*/0},
-          /*block=*/4096, /*lu_block=*/0};
+          {/*side=*/2048, /*inner=*/2048, /*entries=*/1 << 24, /*terms=*/0},
+          {/*side=*/4096, /*inner=*/2048, /*entries=*/1 << 26, /*terms=*/0},
+          /*gain=*/1.2, /*block=*/4096, /*lu_block=*/0};
 }
 // clang-format on
 
@@ -86,7 +91,8 @@ inline std::optional<int8_tuning> int8_tuning_for(int capability,
   int8_tuning forced = capability == 90 && wanted != "all_int8_80"
                            ? int8_tuning_90()
                            : int8_tuning_80();
-  forced.least = {/*side=*/16, /*inner=*/64, /*entries=*/0, /*terms=*/0};
+  forced.least = forced.least_guarded = {/*side=*/16, /*inner=*/64,
+                                         /*entries=*/0, /*terms=*/0};
   return forced;
 }
 

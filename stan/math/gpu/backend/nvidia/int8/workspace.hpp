@@ -15,9 +15,9 @@
 namespace stan::math::gpu::detail::nvidia {
 
 /**
- * The planes of some rows of A, those of some rows of B, and the residues of a
- * block of C, in that order. Rows are counted in whole tiles. How a product is
- * cut changes no bit of it.
+ * A word that starts as 0, the planes of some rows of A, those of some rows of
+ * B, and the residues of a block of C, in that order. Rows are counted in whole
+ * tiles. How a product is cut changes no bit of it.
  */
 struct int8_workspace {
   index a_rows;
@@ -27,12 +27,19 @@ struct int8_workspace {
   index row_bytes;  ///< over all planes
   std::shared_ptr<allocation> memory = {};
 
-  index b_offset() const { return a_rows * row_bytes; }
-  index c_offset() const { return (a_rows + b_rows) * row_bytes; }
+  static constexpr index a_offset = 256;
+  index b_offset() const { return a_offset + a_rows * row_bytes; }
+  index c_offset() const { return b_offset() + b_rows * row_bytes; }
   index bytes() const {
     return c_offset() + int8_moduli * block_rows * block_cols;
   }
   cl_mem buffer() const { return memory->buffer()(); }
+
+  /** The driver allocates at first use, so a want of memory shows here. */
+  void allocate(stream& on) {
+    memory = std::make_shared<allocation>(on, bytes());
+    on.clear(buffer(), sizeof(cl_int));
+  }
 };
 
 /** The largest pieces of an m x n x k product within `budget` bytes, or else
@@ -48,7 +55,7 @@ inline int8_workspace plan_workspace(const int8_tuning& shapes, index m,
   const index entries =
       (std::min)(shapes.block * shapes.block, budget / (4 * int8_moduli));
   int8_workspace w{};
-  w.row_bytes = (int8_moduli + 1) * round_up(k, shapes.tile.depth);
+  w.row_bytes = int8_moduli * round_up(k, shapes.tile.depth);
   w.block_rows = within(m, entries / (std::min)(whole(n), shapes.block));
   w.block_cols = within(n, entries / w.block_rows);
   const index rows = (budget - w.bytes()) / w.row_bytes;
@@ -73,8 +80,7 @@ inline std::optional<int8_workspace> take_workspace(stream& on,
   for (;;) {
     int8_workspace w = plan_workspace(shapes, m, n, k, is_gram, budget);
     try {
-      w.memory = std::make_shared<allocation>(on, w.bytes());
-      on.clear(w.buffer(), 4);  // the driver allocates at first use
+      w.allocate(on);
       return w;
     } catch (const std::system_error& error) {
       if (!is_out_of_memory(error.code().value())) throw;
