@@ -79,17 +79,20 @@ inline kernel_spec with_tile(kernel_spec spec, const int8_tile& tile) {
 struct int8_step {
   const char* name;
   const char* source;
+  int group = 256;
 
   kernel_spec spec(const int8_tuning& shapes) const {
-    return with_tile(kernel_spec::of<double>(
-                         name, {view_source, int8_scheme_source, source}, 256),
-                     shapes.tile);
+    return with_tile(
+        kernel_spec::of<double>(name, {view_source, int8_scheme_source, source},
+                                group),
+        shapes.tile);
   }
 };
 
 inline constexpr int8_step int8_balance{"int8_balance", int8_balance_source};
 inline constexpr int8_step int8_units{"int8_units", int8_units_source};
-inline constexpr int8_step int8_residues{"int8_residues", int8_residues_source};
+inline constexpr int8_step int8_residues{"int8_residues", int8_residues_source,
+                                         128};
 inline constexpr int8_step int8_rebuild{"int8_rebuild", int8_rebuild_source};
 
 inline kernel_spec int8_product_spec(const int8_tuning& shapes) {

@@ -1,5 +1,5 @@
 R"=====(
-// Writes the planes of A. An item takes 16 entries of a row, and a group 128 rows of 32 entries.
+// Writes the planes of A. An item takes 16 entries of a row, and a group GROUP rows.
 
 // An entry times 2^scale, rounded to even, without its sign.
 HELPER ulong to_integer(ulong bits, int scale) {
@@ -29,22 +29,35 @@ HELPER void store_bytes(__global uchar* to, const uint* bytes) {
   *(__global uint4*)to = (uint4)(pack(bytes), pack(bytes + 4), pack(bytes + 8), pack(bytes + 12));
 }
 
+// The 16 entries of this item's row. Items read side by side in either storage order, and exchange.
+HELPER void read_row(ulong* bits, matrix A, __local ulong (*patch)[17]) {
+  const bool by_rows = A.row_stride != 1;
+  const int2 first = by_rows ? (int2)(ITEM / 16, ITEM % 16) : (int2)(ITEM, 0);
+  const int2 step = by_rows ? (int2)(GROUP / 16, 0) : (int2)(0, 1);
+#pragma unroll
+  for (int e = 0; e < 16; ++e) bits[e] = bits_of(A, first.x + e * step.x, first.y + e * step.y);
+#pragma unroll
+  for (int e = 0; e < 16; ++e) patch[first.x + e * step.x][first.y + e * step.y] = bits[e];
+  barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+  for (int e = 0; e < 16; ++e) bits[e] = patch[ITEM][e];
+}
+
 // `units` has A's from `first_row` on. With a `shift` above 0 it writes the guard's magnitudes,
 // in steps of 2^shift units, and else the residues.
 KERNEL int8_residues(__global real* a_buffer, layout a_layout, __global const int2* largest,
                      int side, __global const int* units, int first_row, int shift,
                      int is_guarded, __global uchar* workspace, planes to) {
+  __local ulong patch[GROUP][17];
   if (is_guarded && shift == 0 && !*(__global int*)workspace) return;
-  const int strips = to.rows / 128;
-  const int i = modulo(get_group_id(0), strips) * 128 + ITEM % 128;
-  const int j = (int)get_group_id(0) / strips * 32 + ITEM / 128 * 16;
+  const int strips = to.rows / GROUP, top = modulo(get_group_id(0), strips) * GROUP;
+  const int i = top + ITEM, j = (int)get_group_id(0) / strips * 16;
   const matrix A = view(a_buffer, a_layout);
-  if (band_misses(shape_from(a_layout, i / TILE_N * TILE_N, j / DEPTH * DEPTH), TILE_N, DEPTH))
+  if (band_misses(shape_from(a_layout, top / TILE_N * TILE_N, j / DEPTH * DEPTH), TILE_N, DEPTH))
     return;  // no tile reads it
   const int unit = i < A.rows ? units[first_row + i] : -EXTREME;
   ulong bits[16];
-#pragma unroll
-  for (int e = 0; e < 16; ++e) bits[e] = bits_of(A, i, j + e);
+  read_row(bits, corner(A, top, j), patch);
 
   ulong sizes[16];
 #pragma unroll
