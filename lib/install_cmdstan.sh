@@ -28,5 +28,6 @@ if [ "${1:-}" = all ]; then
   create cmdstan-2.37 cmdstan=2.37
   create cmdstan-2.38 cmdstan=2.38
   # rstan, which brms loads, needs the TBB of this RcppParallel.
-  create brms r-brms r-jsonlite r-cmdstanr r-rcppparallel=5.1.9 cmdstan=2.39
+  create brms r-brms r-jsonlite r-cmdstanr r-rcppparallel=5.1.9 cmdstan=2.39 \
+    r-knitr r-markdown clhpp ocl-icd ocl-icd-system
 fi

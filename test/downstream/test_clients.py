@@ -85,23 +85,45 @@ class Clients(Case):
             R_HOME=self.succeed("R", "RHOME").strip()).stdout
         self.assertRegex(said, "CL/opencl.hpp.*\n.* opencl-clhpp-headers\n")
 
-    def test_r_package(self):
-        self.succeed("make", "r-package", f"DIST_FOLDER={self.folder}",
-                     cwd=ROOT)
+    def check_r_package(self, *launcher, vignette=False):
+        """Gives the settings that find the installed package."""
         (self.folder / "Makevars").write_text("CXX17FLAGS = -O0\n")
         # With a repository of its own, the check needs no network.
         (self.folder / "src/contrib").mkdir(parents=True)
         (self.folder / "src/contrib/PACKAGES").touch()
+        (self.folder / "web/packages").mkdir(parents=True)
+        self.succeed("Rscript", "-e", "saveRDS(data.frame(Package = 'none', "
+                     "Maintainer = 'none'), 'web/packages/packages.rds')")
         (self.folder / ".Rprofile").write_text(
             f"options(repos = c(CRAN = 'file://{self.folder}'))\n")
         settings = {"R_MAKEVARS_USER": f"{self.folder}/Makevars",
                     "R_LIBS": f"{self.folder}/stanmathgpu.Rcheck",
-                    "R_USER_CACHE_DIR": str(self.folder)}
-        said = self.succeed("R", "CMD", "check", "--no-manual",
-                            next(self.folder.glob("*.tar.gz")), **settings)
+                    "R_USER_CACHE_DIR": str(self.folder),
+                    "_R_CHECK_CRAN_INCOMING_REMOTE_": "false",
+                    "_R_CHECK_FORCE_SUGGESTS_": str(vignette),
+                    "_R_CHECK_SYSTEM_CLOCK_": "false"}
+        self.succeed(*launcher, "make", "r-package", f"VIGNETTE={vignette}",
+                     f"DIST_FOLDER={self.folder}", cwd=ROOT, **settings)
+        said = self.succeed(
+            *launcher, "R", "CMD", "check", "--no-manual",
+            "--as-cran" if vignette else "--ignore-vignettes",
+            next(self.folder.glob("*.tar.gz")), **settings)
         self.assertNotIn("warning", said.lower())
         built = self.folder / "stanmathgpu.Rcheck/00install.out"
         self.assertNotIn("warning", built.read_text().lower())
+        return settings
+
+    @slow
+    def test_r_package_as_cran(self):
+        prefix = ROOT / "build/brms"
+        self.check_r_package("micromamba", "run", "-p", prefix, "env",
+                             f"CMDSTAN={prefix}/bin/cmdstan", vignette=True)
+        page = next(self.folder.glob("*/stanmathgpu/doc/*.html")).read_text()
+        self.assertRegex(page, r"## MinorityYes +-[23]\.\d+")
+        self.assertRegex(page, r"## 0\.[678]\d+ 0\.9\d+")
+
+    def test_r_package(self):
+        settings = self.check_r_package()
         self.succeed("Rscript", HERE / "r_processes.R", HERE / "saved",
                      **settings)
         self.succeed("Rscript", "-e", "".join(samples(ROOT / "doc/r.md", "r")),

@@ -1,10 +1,12 @@
-"""What the users of cmdstanpy, cmdstanr and brms are told. Each has our
-package in a folder whose name has spaces."""
+"""What the users of cmdstanpy, nutpie, cmdstanr and brms are told. Each has
+our package in a folder whose name has spaces."""
 
 import json
+import os
 import re
 import shutil
 import sys
+import unittest
 
 from auto_case import PROGRAMS, AutoCase
 from harness import CMDSTAN, HERE, ROOT, slow
@@ -66,6 +68,18 @@ class Interfaces(AutoCase):
             "--make", "TARGET_ARCH=-O0", STAN_MATH_GPU_THRESHOLD="0")["check"]
         self.assertRegex(said, r"they agree.\nA gradient takes [\d.]+ ms")
         self.assertRegex(said, ON_DEVICE)
+
+    @unittest.skipUnless(os.environ.get("BRIDGESTAN"),
+                         "set BRIDGESTAN to BridgeStan's source folder")
+    def test_nutpie(self):
+        self.succeed(sys.executable, "-m", "venv", "my python")
+        python = self.folder / "my python/bin/python"
+        self.succeed(python, "-m", "pip", "install", "nutpie[stan]",
+                     self.copy_of_project(), SKBUILD_CMAKE_BUILD_TYPE="None")
+        shown = self.shown_by(CMDSTAN.parents[1], python,
+                              HERE / "cmdstan/with_nutpie.py",
+                              STAN_MATH_GPU_THRESHOLD="0")
+        self.assertRegex(shown["nutpie"], ON_DEVICE)
 
     @slow
     def test_cmdstanr_and_brms(self):

@@ -7,7 +7,7 @@ from importlib import import_module, metadata
 from typing import TYPE_CHECKING, Any
 
 from . import cov, linalg, stats
-from ._cmdstan import cmdstan_options, get_include
+from ._cmdstan import bridgestan_options, cmdstan_options, get_include
 from ._core import DeviceError, device
 from ._driver import offer_cpu_driver
 from ._matrix import Matrix
@@ -18,8 +18,9 @@ if TYPE_CHECKING:
     from .gaussian_process import GaussianProcessRegressor  # noqa: F401
 
 __all__ = ["DeviceError", "GaussianProcessClassifier",
-           "GaussianProcessRegressor", "Matrix", "Variable", "cmdstan_options",
-           "cov", "device", "get_include", "linalg", "stats", "value_and_grad"]
+           "GaussianProcessRegressor", "Matrix", "Variable",
+           "bridgestan_options", "cmdstan_options", "cov", "device",
+           "get_include", "linalg", "stats", "value_and_grad"]
 __version__ = metadata.version("stan-math-gpu")
 
 offer_cpu_driver()

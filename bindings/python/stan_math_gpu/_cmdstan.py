@@ -1,4 +1,4 @@
-"""What cmdstanpy needs to build a Stan program for the device."""
+"""What cmdstanpy and BridgeStan need to build a Stan program for the device."""
 
 import atexit
 import functools
@@ -71,3 +71,9 @@ def cmdstan_options(**more: Any) -> dict[str, Any]:
     if util.find_spec("cmdstanpy"):
         _rebuild_plain_models()
     return {**build_options(), **more}
+
+
+def bridgestan_options(**more: Any) -> list[str]:
+    """The same as BridgeStan's make_args, or nutpie's extra_compile_args."""
+    return [f"{name}={value}"
+            for name, value in {**build_options(), **more}.items()]

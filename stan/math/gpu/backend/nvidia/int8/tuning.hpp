@@ -61,7 +61,7 @@ inline int8_tuning int8_tuning_80() {
   return {/*capability=*/80,
           {/*rows=*/128, /*columns=*/128, /*depth=*/32, /*stages=*/5,
            /*warp_rows=*/64, /*warp_columns=*/64},
-          {/*side=*/96, /*inner=*/96, /*entries=*/1 << 16, /*terms=*/0x1p25},
+          {/*side=*/96, /*inner=*/96, /*entries=*/1 << 16, /*terms=*/0x1p26},
           {/*side=*/96, /*inner=*/96, /*entries=*/1 << 16, /*terms=*/0x1p26},
           /*gain=*/3, /*block=*/1536, /*lu_block=*/256};
 }
