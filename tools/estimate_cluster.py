@@ -1,5 +1,5 @@
 """Estimates a tiled Cholesky's time on several GPUs, by the model that
-doc/distributed.md states."""
+doc/performance.md states."""
 
 import math
 

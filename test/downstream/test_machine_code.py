@@ -16,17 +16,21 @@ class MachineCode(Case):
                      "-lOpenCL")
         self.succeed("./a.out")
 
+    def write_ptx(self, source, target):
+        self.succeed(
+            "clang-19", "-cl-std=CL1.2", "-O3", "-w", "-S", source,
+            "--target=nvptx64-nvidia-nvcl", f"-march={target}",
+            "-Xclang", "-target-feature", "-Xclang", "+ptx80", "-Xclang",
+            "-mlink-builtin-bitcode", "-Xclang", LIBCLC, "-o", "k.ptx")
+        return self.folder / "k.ptx"
+
     def compile_kernels(self, variant, targets, most_local_bytes=48 << 10):
         """Gives the routines' names. The PTX is for the first target."""
         version = 12 if "sm_70" in targets else 13
         ptxas = ROOT / f"build/ptxas-{version}/bin/ptxas"
         local_bytes = {}
         for source in self.folder.glob(f"{variant}_*.cl"):
-            self.succeed(
-                "clang-19", "-cl-std=CL1.2", "-O3", "-w", "-S", source,
-                "--target=nvptx64-nvidia-nvcl", f"-march={targets[0]}",
-                "-Xclang", "-target-feature", "-Xclang", "+ptx80", "-Xclang",
-                "-mlink-builtin-bitcode", "-Xclang", LIBCLC, "-o", "k.ptx")
+            self.write_ptx(source, targets[0])
             for target in targets:
                 report = self.succeed(ptxas, "-v", f"-arch={target}", "k.ptx")
                 if "fma" in variant:
@@ -43,6 +47,26 @@ class MachineCode(Case):
                 self.compile_kernels("tensor90", ["sm_90a"], 227 << 10),
                 self.compile_kernels("tensor80", ["sm_80"])):
             self.assertEqual(routines, ROUTINES | {"gemm"})
+        self.check_int8("bytes80", ["sm_80", "sm_89", "sm_120"], 48 << 10)
+        self.check_int8("bytes90", ["sm_90a"], 227 << 10)
+
+    def check_int8(self, variant, targets, most_local_bytes):
+        """Nothing spills, and fp64 serves only to write the result."""
+        sources = list(self.folder.glob(f"{variant}_*.cl"))
+        self.assertEqual(len(sources), 5)
+        for source in sources:
+            ptx = self.write_ptx(source, targets[0])
+            ptx.write_text(ptx.read_text().replace("//sm_90a ", ""))
+            if "rebuild" not in source.name:
+                self.assertNotRegex(ptx.read_text(),
+                                    r"\s(?!ld|st|mov)[\w.]+\.f64")
+            for target in targets:
+                report = self.succeed(ROOT / "build/ptxas-13/bin/ptxas", "-v",
+                                      f"-arch={target}", ptx)
+                self.assertIn(" 0 bytes spill stores", report, source)
+                self.assertNotIn("Performance Loss", report)
+                for size in re.findall(r"(\d+) bytes smem", report):
+                    self.assertLess(int(size), most_local_bytes)
 
     @slow
     def test_multiply_adds(self):

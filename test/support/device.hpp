@@ -111,6 +111,14 @@ detail::nvidia::tuning& nvidia_shapes() {
       .variants.front();
 }
 
+/** Whether the products in a factorisation of this order are from bytes, which
+ * take a workspace. */
+inline bool uses_int8(int n) {
+  const auto* kernels = dynamic_cast<detail::nvidia::backend<double>*>(
+      device().kernels->for_double.get());
+  return kernels != nullptr && kernels->int8.takes(n / 2, n / 2, n / 2);
+}
+
 /** The launches that `call` makes. */
 template <typename Call>
 std::int64_t launches_of(Call call) {

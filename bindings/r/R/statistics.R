@@ -10,7 +10,7 @@ if_finite <- function(x) if (all(is.finite(if (is(x, "gpu_matrix")) native("row_
 
 device_norm <- function(x, type, ...) {
   if (missing(type)) type <- "O"
-  or_base(if (length(x) > 0 && !is.null(if_finite(x))) switch(toupper(substr(type[1], 1, 1)),
+  or_base(if (length(x) > 0 && !is.null(if_finite(x))) switch(EXPR = toupper(substr(type[1], 1, 1)),
     O = , `1` = max(colSums(abs(x))),
     I = max(rowSums(abs(x))),
     F = , E = native("norm2", entries(x)),

@@ -42,7 +42,10 @@ enum class function {
 
 namespace detail {
 
-/** In the order of offload::function; doc/api.md has the method. */
+/** In the order of offload::function. They lie somewhat above the sizes at
+ * which an H200 overtakes Eigen, transfers included (the benchmark's
+ * `offload`), since Eigen built for its own processor is faster. Those of the
+ * decompositions are estimates. */
 inline std::array<std::atomic<std::int64_t>, 17> offload_thresholds = {
     128, 192, 128, 128, 256, 256, 128, 128, 128,
     128, 192, 128, 128, 96,  96,  96,  96};

@@ -58,8 +58,10 @@ inline constexpr index adjoint_by_substitution = 2816;
 
 /**
  * The adjoint of L L^T, for an L that is not empty. It is the symmetric S for
- * which 2 S L has the lower triangle of L_adj. doc/accuracy.md compares the two
- * ways.
+ * which 2 S L has the lower triangle of L_adj. Substitution finds it in 2 n^3 /
+ * 3 operations (Murray, 2016). On smooth covariances, three or more digits are
+ * lost if the closed form serves for the blocks on its diagonal, or if a block
+ * of the closed form is mirrored and not averaged with its transpose.
  */
 template <typename T>
 contribution<T> cholesky_contribution(stream& on, const triangle<T>& L,

@@ -3,6 +3,7 @@
 #ifndef STAN_MATH_GPU_LAPACK_QR_CHOLESKY_QR_HPP_
 #define STAN_MATH_GPU_LAPACK_QR_CHOLESKY_QR_HPP_
 
+#include <algorithm>
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
@@ -57,7 +58,10 @@ bool cholesky_qr(stream& on, const block_reflector<T>& H, const view<T>& R) {
   if (!is_finite(departure) || departure > 0.25) return false;
 
   view<T> L = first.lower();
-  const double rounding = 4 * roundoff<T> * static_cast<double>(b);
+  // The bound on Q's orthogonality grows with its rows, so a short panel has
+  // less to spare.
+  const double rounding =
+      roundoff<T> * static_cast<double>((std::min)(4 * b, 2 * Q.rows));
   if (departure > rounding * rounding) {
     divide_by_factor(on, Q, second);
     L = allocate_like(on, first).lower();

@@ -273,7 +273,7 @@ class mode_search {
 };
 
 inline constexpr const char* laplace_advice =
-    "Laplace's approximation takes up to four n x n matrices: use fewer latent "
+    "Laplace's approximation takes about five n x n matrices: use fewer latent "
     "values, which observations may share through an index_gpu";
 
 }  // namespace detail

@@ -65,9 +65,9 @@ int tiles_left(const MatrixXd& a, const MatrixXd& b) {
                            *nvidia::take_workspace(on, shapes(), C.rows(),
                                                    C.cols(), A.cols(), false))
           .run();
-  std::vector<int> found(marks.col_stride * marks.cols);
-  detail::transfer(on, marks.reshaped(found.size(), 1), found.data(),
-                   found.size());
+  const detail::index count = marks.col_stride * marks.cols;
+  std::vector<int> found(count);
+  detail::transfer(on, marks.reshaped(count, 1), found.data(), count);
   int left = 0;
   for (int j = 0; 128 * j < C.cols(); ++j) {
     for (int i = 0; 128 * i < C.rows(); ++i)
@@ -91,7 +91,8 @@ double ratio(const MatrixXd& a, const MatrixXd& b) {
       size += std::abs(term) + 0x1p-1022L;
     }
     const long double found = std::abs(c(e) - sum) / size / 0x1p-52L;
-    if (!(found <= worst)) worst = std::isnan(found) ? infinity : found;
+    if (std::isnan(found)) return infinity;
+    worst = std::max(worst, found);
   }
   return static_cast<double>(worst);
 }
@@ -239,7 +240,7 @@ TEST_P(int8, gives_the_same_bits_in_less_memory) {
   run([] {
     const matrix_gpu A = up(dense(300, 64)), B = up(dense(64, 270));
     const MatrixXd product = down(A * B), gram = down(tcrossprod(A));
-    const int whole = launches_of([&] { multiply(A, B); });
+    const auto whole = launches_of([&] { multiply(A, B); });
     shapes().memory_share = 0;
     EXPECT_GT(launches_of([&] { EXPECT_SAME(A * B, product); }), whole);
     EXPECT_SAME(tcrossprod(A), gram);

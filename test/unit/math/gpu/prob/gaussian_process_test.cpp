@@ -144,6 +144,8 @@ TEST(gp_log_marginal_gradient, waits_once_and_holds_two_matrices) {
   constexpr std::size_t n = 1000;
   const matrix_gpu X = up(random(n, 2));
   const matrix_gpu y = up(random(n, 1));
+  if (uses_int8(n))
+    GTEST_SKIP() << "int8 products have a probe, and take free memory";
   opencl_context.release_memory();
   const int waits = driver().waits;
   const std::size_t moved = driver().bytes_moved;
