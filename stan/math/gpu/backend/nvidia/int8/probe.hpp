@@ -21,7 +21,7 @@ namespace stan::math::gpu::detail::nvidia {
  */
 inline void int8_probe(stream& on, const int8_tuning& shapes) {
   const index m = shapes.tile.rows + 1, n = 20;
-  const index k = index{shapes.tile.depth} * (shapes.tile.stages + 1);
+  const index k = (shapes.tile.stages + 1) * index{shapes.tile.depth};
   const index rows = m + n;  // A above B
   std::vector<double> entries(rows * k);
   for (index e = 0; e < rows * k; ++e)

@@ -102,7 +102,7 @@ class int8_product {
     const planes to{offset, narrow(round_up(rows, tile.columns)),
                     narrow(ceil_div(p_.A.cols, tile.depth))};
     start(int8_residues.spec(shapes_),
-          index{to.slabs} * (tile.depth / 16) * (to.rows / int8_residues.group),
+          ceil_div(to.rows, int8_residues.group) * to.slabs * (tile.depth / 16),
           x.entries.below(first).top(rows), largest_.buffer(), x.side,
           x.units.buffer(), narrow(first), shift, finished_.empty() ? 0 : 1,
           workspace_.buffer(), to);
