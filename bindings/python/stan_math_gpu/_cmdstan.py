@@ -1,4 +1,4 @@
-"""What cmdstanpy and BridgeStan need to build a Stan program for the device."""
+"""What cmdstanpy and BridgeStan need to build a model for the device."""
 
 import atexit
 import functools
