@@ -1,10 +1,14 @@
-"""Estimates a tiled Cholesky's time on several GPUs, by the model that
-doc/performance.md states."""
+"""Estimates a tiled Cholesky's time on several GPUs, one for each rank.
+
+It is the largest of the busiest rank's work, its transfers, and the chain
+through the diagonal. StarPU's overhead and traffic with host memory are left
+out, so real runs will be slower.
+"""
 
 import math
 
 TILE = 4096
-# Seconds on an H200, from doc/performance.md. A solve has a syrk's operations.
+# Seconds on an H200 at that order. A solve has a syrk's operations.
 GEMM, SYRK, POTRF, TRSM = 2.54e-3, 1.30e-3, 1.20e-3, 1.30e-3
 LINK = 12.5e9  # bytes a second into each rank: 100 Gbit/s
 

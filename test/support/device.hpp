@@ -119,6 +119,10 @@ inline bool uses_int8(int n) {
   return kernels != nullptr && kernels->int8.takes(n / 2, n / 2, n / 2);
 }
 
+/** What that workspace may add to a peak, in n x n matrices: 14 bytes for each
+ * entry of A, B and C. */
+inline double int8_matrices(int n) { return uses_int8(n) ? 3 * 14 / 8.0 : 0; }
+
 /** The launches that `call` makes. */
 template <typename Call>
 std::int64_t launches_of(Call call) {

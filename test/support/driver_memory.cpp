@@ -1,6 +1,7 @@
 // The test driver's buffers and transfers.
 #ifdef STAN_OPENCL
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <map>
@@ -112,8 +113,10 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, std::size_t bytes,
     if (whole == nullptr) return nullptr;
     cl_command_queue queue = own_queue(context);
     const cl_uint nan_word = ~0U;
+    // NVIDIA's driver hangs or fails on a fill of 2^31 words.
+    const std::size_t filled = std::min(all / 4 * 4, std::size_t{1} << 30);
     if (host == nullptr && !d.under_oclgrind) REAL(clEnqueueFillBuffer)
-    (queue, whole, &nan_word, 4, 0, all / 4 * 4, 0, nullptr, nullptr);
+    (queue, whole, &nan_word, 4, 0, filled, 0, nullptr, nullptr);
     REAL(clFinish)(queue);
     const cl_buffer_region inside{guard_bytes, bytes};
     cl_mem buffer =

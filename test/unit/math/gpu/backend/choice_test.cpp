@@ -23,7 +23,7 @@ TEST(tensor_path, is_taken_on_a_capable_card) {
     const int capability = detail::nvidia::compute_capability(device().info);
     const std::string wanted = detail::environment("STAN_OPENCL_KERNELS");
     if ((capability != 80 && capability != 90) || wanted == "portable" ||
-        detail::contains(wanted, "fma"))
+        wanted == "int8" || detail::contains(wanted, "fma"))
       GTEST_SKIP() << "this needs compute capability 8.0 or 9.0";
     int tensor_launches = 0;
     driver().on_launch = [&](const std::string& kernel,

@@ -138,6 +138,8 @@ TEST_P(int8, never_reads_the_unused_half) {
     EXPECT_SAME(up(b).transpose() * L, times(b.transpose(), l));
     EXPECT_SAME(L * L, times(l, l));
     EXPECT_SAME(crossprod(L), times(l.transpose(), l));
+    shapes().longest = 140;
+    EXPECT_SAME(tcrossprod(L), times(l, l.transpose()));
   });
 }
 

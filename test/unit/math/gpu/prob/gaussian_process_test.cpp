@@ -144,15 +144,15 @@ TEST(gp_log_marginal_gradient, waits_once_and_holds_two_matrices) {
   constexpr std::size_t n = 1000;
   const matrix_gpu X = up(random(n, 2));
   const matrix_gpu y = up(random(n, 1));
-  if (uses_int8(n))
-    GTEST_SKIP() << "int8 products have a probe, and take free memory";
+  multiply(up(eye(n)), up(eye(n)));  // int8 products wait once, for their probe
   opencl_context.release_memory();
   const int waits = driver().waits;
   const std::size_t moved = driver().bytes_moved;
   gp_log_marginal_gradient(composite(some_parameters()), X, y, 1);
   EXPECT_EQ(driver().waits, waits + 1);
   EXPECT_LT(driver().bytes_moved - moved, 1000U);
-  EXPECT_LT(opencl_context.memory().peak, 3 * n * n * sizeof(double));
+  EXPECT_LT(opencl_context.memory().peak,
+            (3 + int8_matrices(n)) * n * n * sizeof(double));
 }
 
 TEST(gp_log_marginal, refuses_bad_input) {

@@ -71,6 +71,15 @@ class int8_engine {
  private:
   /** If it gives false, p says which tiles are left. */
   bool finish(stream& on, gemm_problem<double>& p) const {
+    // The driver allocates at first use, and the workspace must not take the
+    // room of a new C.
+    cl_mem result = p.C.buffer();
+    if (p.beta == 0) {
+      on.call("clEnqueueMigrateMemObjects", [&] {
+        return clEnqueueMigrateMemObjects(on.handle(), 1, &result, 0, 0,
+                                          nullptr, nullptr);
+      });
+    }
     const auto workspace =
         take_workspace(on, shapes, p.C.rows, p.C.cols, p.A.cols, is_gram(p));
     if (!workspace) return false;
