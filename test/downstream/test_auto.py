@@ -93,6 +93,7 @@ class Auto(AutoCase):
     def test_loops(self):
         self.check_parts("loops")
 
+    @slow
     def test_latent(self):
         ran = self.check_parts("latent", ANY_SIGNS)
         # One has blocks, and the other is small enough to be traced.

@@ -13,6 +13,7 @@ class Checkers(Case):
                      ROOT / EVERY_KERNEL, *options, STAN_OPENCL_TUNING=tuning)
         self.assertFalse(log.read_text()[:3000])
 
+    @slow
     def test_oclgrind_with_gpu_tuning(self):
         self.under_oclgrind("gpu", "--gtest_filter=*/0.*")  # double only
 

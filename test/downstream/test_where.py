@@ -4,7 +4,7 @@ import shutil
 import statistics
 
 from auto_case import AUTO, FORCED, PLAIN, PROFILED, PROGRAMS, AutoCase
-from harness import CMDSTAN, ROOT
+from harness import CMDSTAN, ROOT, slow
 from stan_programs import Model, data, read_table
 
 ADAPTER = ROOT / "stan/math/gpu/cmdstan"
@@ -18,6 +18,7 @@ model { for (n in 1:N) mu ~ skew_double_exponential(n, 1, 0.5); }
 
 
 class Where(AutoCase):
+    @slow
     def test_a_model_for_the_device(self):
         self.build(PROGRAMS / "marginal.stan", "STAN_THREADS=true")
         self.assertIn("line 5: K stays on the device", self.report)

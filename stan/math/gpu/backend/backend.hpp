@@ -87,7 +87,8 @@ struct tridiagonal_rest {
 inline constexpr int fewest_fp64_lanes = 2;
 
 inline double peak_gflops(const device_info& info, int lanes) {
-  return 2e-3 * lanes * info.compute_units * info.clock_mhz;
+  const double megahertz = info.clock_mhz > 0 ? info.clock_mhz : 1000;
+  return 2e-3 * lanes * info.compute_units * megahertz;
 }
 
 /** The sizes that a back end takes at once, whatever else it can. */

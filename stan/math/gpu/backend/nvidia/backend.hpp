@@ -1,7 +1,6 @@
 #ifndef STAN_MATH_GPU_BACKEND_NVIDIA_BACKEND_HPP_
 #define STAN_MATH_GPU_BACKEND_NVIDIA_BACKEND_HPP_
 
-#include "stan/math/gpu/backend/nvidia/int8/engine.hpp"
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
@@ -10,6 +9,7 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -18,6 +18,7 @@
 #include "stan/math/gpu/backend/nvidia/gemm/gemm_direct.hpp"
 #include "stan/math/gpu/backend/nvidia/gemm/gemm_low_rank.hpp"
 #include "stan/math/gpu/backend/nvidia/gemm/gemm_thin.hpp"
+#include "stan/math/gpu/backend/nvidia/int8/engine.hpp"
 #include "stan/math/gpu/backend/nvidia/probe.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/getrf.hpp"
 #include "stan/math/gpu/backend/nvidia/routines/lookahead.hpp"

@@ -3,6 +3,7 @@
 #ifdef STAN_MATH_GPU_IN_STAN
 
 #include <atomic>
+#include <cmath>
 #include <cstdlib>
 #include <functional>
 #include <iostream>

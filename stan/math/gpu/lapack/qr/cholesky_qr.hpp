@@ -3,9 +3,10 @@
 #ifndef STAN_MATH_GPU_LAPACK_QR_CHOLESKY_QR_HPP_
 #define STAN_MATH_GPU_LAPACK_QR_CHOLESKY_QR_HPP_
 
-#include <algorithm>
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
+
+#include <algorithm>
 
 #include "stan/math/gpu/expr/host_copy.hpp"
 #include "stan/math/gpu/expr/reduce.hpp"

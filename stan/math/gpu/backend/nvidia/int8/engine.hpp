@@ -6,7 +6,6 @@
 #include "stan/math/gpu/support/config.hpp"
 #ifdef STAN_MATH_GPU
 
-#include <algorithm>
 #include <atomic>
 #include <mutex>
 #include <optional>

@@ -45,8 +45,8 @@ class int8_product {
       b_ = measure(p_.B, -1);
     }
     if (!finished_.empty()) {
-      // This brings the entries of an even row to about 64, of the 255 that
-      // fit.
+      // This brings the entries of a row whose sizes are alike to about 64, of
+      // the 255 that fit.
       const int shift = 48 - std::ilogb(static_cast<double>(p_.A.cols)) / 2;
       for_each_piece(shift, [&](const piece& a, const piece& b) {
         multiply(a, b, 1 << (int8_guard_bits - 2 * shift));
