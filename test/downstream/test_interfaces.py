@@ -74,10 +74,13 @@ class Interfaces(AutoCase):
     def test_nutpie(self):
         self.succeed(sys.executable, "-m", "venv", "my python")
         python = self.folder / "my python/bin/python"
-        self.succeed(python, "-m", "pip", "install", "nutpie[stan]",
+        self.succeed(python, "-m", "pip", "install", "nutpie", "stanio",
+                     f"{os.environ['BRIDGESTAN']}/python",
                      self.copy_of_project(), SKBUILD_CMAKE_BUILD_TYPE="None")
-        shown = self.shown_by(CMDSTAN.parents[1], python,
-                              HERE / "cmdstan/with_nutpie.py",
+        # The model comes from conda's compiler, and this Python does not.
+        prefix = CMDSTAN.parents[1]
+        shown = self.shown_by(prefix, f"LD_PRELOAD={prefix}/lib/libstdc++.so",
+                              python, HERE / "cmdstan/with_nutpie.py",
                               STAN_MATH_GPU_THRESHOLD="0")
         self.assertRegex(shown["nutpie"], ON_DEVICE)
 
