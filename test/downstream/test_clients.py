@@ -87,7 +87,8 @@ class Clients(Case):
 
     def check_r_package(self, *launcher, vignette=False):
         """Gives the settings that find the installed package."""
-        (self.folder / "Makevars").write_text("CXX17FLAGS = -O0\n")
+        (self.folder / "Makevars").write_text(
+            "CXX17FLAGS = -O0 -U_FORTIFY_SOURCE\n")
         # With a repository of its own, the check needs no network.
         (self.folder / "src/contrib").mkdir(parents=True)
         (self.folder / "src/contrib/PACKAGES").touch()
