@@ -119,7 +119,8 @@ class Clients(Case):
         prefix = ROOT / "build/brms"
         self.check_r_package("micromamba", "run", "-p", prefix, "env",
                              f"CMDSTAN={prefix}/bin/cmdstan", vignette=True)
-        page = next(self.folder.glob("*/stanmathgpu/doc/*.html")).read_text()
+        installed = self.folder / "stanmathgpu.Rcheck/stanmathgpu"
+        page = (installed / "doc/stanmathgpu.html").read_text()
         self.assertRegex(page, r"## MinorityYes +-[23]\.\d+")
         self.assertRegex(page, r"## 0\.[678]\d+ 0\.9\d+")
 
